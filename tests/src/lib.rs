@@ -1,0 +1,1 @@
+//! Types and helpers that the test suites share.

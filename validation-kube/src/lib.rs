@@ -1,0 +1,1 @@
+//! Serving and publishing the rules of `validation-runtime`.

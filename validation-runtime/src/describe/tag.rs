@@ -1,0 +1,242 @@
+use serde::{Deserialize, Serialize};
+
+use super::Unrecorded;
+use crate::RuleId;
+
+/// A tag as it was written, after repeats with one target were merged.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Tag {
+    /// What it says.
+    pub rule: Rule,
+    /// What [`Error::rule`](crate::Error::rule) gives when it fails. A rule that several tags
+    /// make up (a group, uniqueness, a field's modes) answers to the first of them.
+    #[serde(skip)]
+    pub id: Unrecorded<RuleId>,
+}
+
+/// The meaning of a tag. Each variant stands for the tag of its name, unless it says otherwise.
+///
+/// A field path is relative to the struct that holds the tag, and names flattened fields too.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[allow(missing_docs, reason = "the tag reference documents each one")]
+pub enum Rule {
+    Required,
+    Optional,
+    Forbidden,
+    Minimum(Operand),
+    Maximum(Operand),
+    ExclusiveMinimum(Operand),
+    ExclusiveMaximum(Operand),
+    MultipleOf(Operand),
+    Neq(Operand),
+    /// `min_length`, `max_items` and the other limits on a size.
+    Size(Limit, u64),
+    Format(String),
+    Pattern(String),
+    NotPattern(String),
+    EnumValues(Vec<Literal>),
+    EnumExclude,
+    ListType(ListType),
+    Unique(ListType),
+    ListMapKey(String),
+    CustomUnique,
+    EachVal(Vec<Tag>),
+    EachKey(Vec<Tag>),
+    Subfield {
+        field: String,
+        tags: Vec<Tag>,
+    },
+    Item {
+        key: Vec<(String, Literal)>,
+        tags: Vec<Tag>,
+    },
+    Entry {
+        key: Literal,
+        tags: Vec<Tag>,
+    },
+    IfInt(Vec<Tag>),
+    IfString(Vec<Tag>),
+    Immutable,
+    /// One argument of `update(…)`.
+    Update(Transition),
+    Monotonic,
+    /// A member of any of the three kinds of group. `name` is what a discriminator calls it.
+    Member {
+        kind: GroupKind,
+        union: String,
+        name: String,
+    },
+    UnionDiscriminator {
+        union: String,
+    },
+    ModeDiscriminator {
+        modality: String,
+    },
+    IfMode {
+        modality: String,
+        mode: Literal,
+        tags: Vec<Tag>,
+    },
+    When {
+        condition: Condition,
+        tags: Vec<Tag>,
+    },
+    DependentRequired(Vec<String>),
+    DependentForbidden(Vec<String>),
+    KeyOf(Vec<String>),
+    /// A Rust function, or a built-in rule of a k8s-openapi type.
+    Custom {
+        function: String,
+        fields: Vec<Vec<String>>,
+    },
+    Cel {
+        rule: String,
+        message: Option<String>,
+    },
+    IfEnabled {
+        option: String,
+        tags: Vec<Tag>,
+    },
+    IfDisabled {
+        option: String,
+        tags: Vec<Tag>,
+    },
+    IfSubresource {
+        path: String,
+        tags: Vec<Tag>,
+    },
+    IfNotSubresource {
+        path: String,
+        tags: Vec<Tag>,
+    },
+    Alpha {
+        since: Option<String>,
+        tags: Vec<Tag>,
+    },
+    Beta {
+        since: Option<String>,
+        tags: Vec<Tag>,
+    },
+    Warn(Vec<Tag>),
+    Tightened(Vec<Tag>),
+    Relaxed {
+        option: String,
+        from: Vec<Tag>,
+        to: Vec<Tag>,
+    },
+    Opaque,
+    Sensitive,
+}
+
+impl Rule {
+    /// The tags that stand directly inside this one.
+    pub fn tags(&self) -> impl Iterator<Item = &Tag> {
+        let (first, second): (&[Tag], &[Tag]) = match self {
+            Self::Relaxed { from, to, .. } => (from, to),
+            Self::EachVal(tags)
+            | Self::EachKey(tags)
+            | Self::Subfield { tags, .. }
+            | Self::Item { tags, .. }
+            | Self::Entry { tags, .. }
+            | Self::IfInt(tags)
+            | Self::IfString(tags)
+            | Self::IfMode { tags, .. }
+            | Self::When { tags, .. }
+            | Self::IfEnabled { tags, .. }
+            | Self::IfDisabled { tags, .. }
+            | Self::IfSubresource { tags, .. }
+            | Self::IfNotSubresource { tags, .. }
+            | Self::Alpha { tags, .. }
+            | Self::Beta { tags, .. }
+            | Self::Warn(tags)
+            | Self::Tightened(tags) => (tags, &[]),
+            _ => (&[], &[]),
+        };
+        first.iter().chain(second)
+    }
+}
+
+/// A constant in a tag. An enum variant is the string of its name on the wire.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Literal {
+    /// `true` or `false`.
+    Bool(bool),
+    /// An integer.
+    Integer(i128),
+    /// A floating-point number.
+    Float(f64),
+    /// A string, which may spell a quantity, a duration or a time.
+    String(String),
+}
+
+/// The value of a bound or of `neq`.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Operand {
+    /// A constant.
+    Literal(Literal),
+    /// `field(a.b)`.
+    Field {
+        /// The field.
+        path: Vec<String>,
+        /// What stands in when the field is `None`.
+        or: Option<Literal>,
+    },
+}
+
+/// The condition of `when`.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Condition {
+    /// The field is set.
+    Set(Vec<String>),
+    /// The field has one of these values.
+    Is(Vec<String>, Vec<Literal>),
+    /// The inner condition does not hold.
+    Not(Box<Condition>),
+}
+
+macro_rules! keywords {
+    ($($(#[$doc:meta])* $name:ident { $($variant:ident = $spelling:literal),* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
+        #[serde(rename_all = "camelCase")]
+        pub enum $name {
+            $(#[doc = concat!("`", $spelling, "`")] $variant),*
+        }
+
+        impl $name {
+            /// How it is spelled in a tag.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $spelling),*
+                }
+            }
+        }
+    )*};
+}
+
+keywords! {
+    /// A limit on a size.
+    Limit {
+        MinLength = "min_length", MaxLength = "max_length", MaxBytes = "max_bytes",
+        MinItems = "min_items", MaxItems = "max_items",
+        MinProperties = "min_properties", MaxProperties = "max_properties"
+    }
+    /// The value of `list_type` or `unique`.
+    ListType { Atomic = "atomic", Set = "set", Map = "map" }
+    /// A change that `update` forbids.
+    Transition {
+        NoSet = "no_set", NoUnset = "no_unset", NoModify = "no_modify",
+        NoAddItem = "no_add_item", NoRemoveItem = "no_remove_item"
+    }
+    /// How many members of a group may be set.
+    GroupKind {
+        Union = "union_member",
+        ZeroOrOneOf = "zero_or_one_of_member",
+        AtLeastOneOf = "at_least_one_of_member"
+    }
+}

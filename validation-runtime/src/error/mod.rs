@@ -1,0 +1,183 @@
+//! Errors in Kubernetes' frame.
+
+mod list;
+mod path;
+mod reason;
+pub(crate) mod text;
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+pub use list::ErrorList;
+pub use path::{FieldPath, Segment};
+pub use reason::Reason;
+pub use text::Quoted;
+use text::{Printable, quotable};
+
+/// One refusal: `spec.replicas: Invalid value: 0: must be at least 1`.
+///
+/// The reason, the path and the origin are stable. The detail is for people and may be reworded.
+///
+/// ```
+/// # use validation_runtime::Error;
+/// let error = Error::invalid("spec.replicas", "must be odd").with_value(4).with_origin("odd");
+/// assert_eq!(error.to_string(), "spec.replicas: Invalid value: 4: must be odd");
+/// ```
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub struct Error {
+    reason: Reason,
+    field: FieldPath,
+    origin: Option<Cow<'static, str>>,
+    detail: Cow<'static, str>,
+    pub(crate) value: Option<Shown>,
+    pub(crate) rule: Option<&'static RuleId>,
+}
+
+/// The refused value. Most errors are never printed, so formatting waits until one is.
+#[derive(Clone, Debug, Eq, Hash, PartialEq)]
+pub(crate) enum Shown {
+    Text(String),
+    Integer(i64),
+    Verbatim(String),
+}
+
+/// Names one tag in the program's source. It is not stable between builds.
+#[derive(Clone, Copy, Debug, Default, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub struct RuleId {
+    /// The Rust path of the type that holds the tag.
+    pub owner: &'static str,
+    /// The tag's number within that type.
+    pub index: u32,
+}
+
+macro_rules! constructors {
+    ($($name:ident: $reason:ident),* $(,)?) => {$(
+        #[doc = concat!("An error with [`Reason::", stringify!($reason), "`].")]
+        pub fn $name(field: impl Into<FieldPath>, detail: impl Into<Cow<'static, str>>) -> Self {
+            Self::new(Reason::$reason, field, detail)
+        }
+    )*};
+}
+
+impl Error {
+    /// An error at `field`. The detail says what would be right, and may be empty.
+    #[inline]
+    pub fn new(
+        reason: Reason,
+        field: impl Into<FieldPath>,
+        detail: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        let (field, detail) = (field.into(), detail.into());
+        Self { reason, field, origin: None, detail, value: None, rule: None }
+    }
+
+    constructors! {
+        required: Required,
+        forbidden: Forbidden,
+        invalid: Invalid,
+        type_invalid: TypeInvalid,
+        not_supported: NotSupported,
+        duplicate: Duplicate,
+        not_found: NotFound,
+        too_long: TooLong,
+        too_short: TooShort,
+        too_many: TooMany,
+        too_few: TooFew,
+        internal: InternalError,
+    }
+
+    /// Names the rule that failed, as `minimum` or `format=k8s-short-name` do.
+    #[must_use]
+    #[inline]
+    pub fn with_origin(mut self, origin: impl Into<Cow<'static, str>>) -> Self {
+        self.origin = Some(origin.into());
+        self
+    }
+
+    /// Shows the refused value in its `Debug` form, cut to a readable length.
+    #[must_use]
+    pub fn with_value(mut self, value: impl fmt::Debug) -> Self {
+        let whole = format!("{value:?}");
+        let kept = quotable(&whole);
+        let cut = if kept.len() < whole.len() { "..." } else { "" };
+        self.value = Some(Shown::Verbatim(format!("{kept}{cut}")));
+        self
+    }
+
+    /// Moves the error under `parent`, for a value that was validated apart from its object.
+    #[must_use]
+    pub fn under(mut self, parent: &FieldPath) -> Self {
+        self.field.0.splice(..0, parent.segments().iter().cloned());
+        self
+    }
+
+    /// Why the value was refused.
+    pub fn reason(&self) -> Reason {
+        self.reason
+    }
+
+    /// Where the error stands.
+    pub fn field(&self) -> &FieldPath {
+        &self.field
+    }
+
+    /// The rule that failed. Reasons that only one rule gives, such as `Required`, have none.
+    pub fn origin(&self) -> Option<&str> {
+        self.origin.as_deref()
+    }
+
+    /// What is wrong and what would be right.
+    pub fn detail(&self) -> &str {
+        &self.detail
+    }
+
+    /// The tag that failed. Errors carry it under the feature `describe`.
+    pub fn rule(&self) -> Option<RuleId> {
+        self.rule.copied()
+    }
+
+    /// The error without its path, as in a cause of a Kubernetes `Status`.
+    pub fn message(&self) -> impl fmt::Display + '_ {
+        fmt::from_fn(|f| {
+            f.write_str(self.reason.label())?;
+            match &self.value {
+                Some(Shown::Text(text)) => write!(f, ": {}", Quoted(text))?,
+                Some(Shown::Integer(number)) => write!(f, ": {number}")?,
+                Some(Shown::Verbatim(text)) => write!(f, ": {}", Printable(text))?,
+                None => {}
+            }
+            if !self.detail.is_empty() {
+                write!(f, ": {}", Printable(&self.detail))?;
+            }
+            Ok(())
+        })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.field.is_root() {
+            write!(f, "{}: ", self.field)?;
+        }
+        self.message().fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A cause of a Kubernetes `Status` (`reason`, `field`, `message`), with the `origin` if any.
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut cause = serializer.serialize_struct("Error", 3 + self.origin.iter().len())?;
+        cause.serialize_field("reason", self.reason.as_str())?;
+        cause.serialize_field("field", &format_args!("{}", self.field))?;
+        cause.serialize_field("message", &format_args!("{}", self.message()))?;
+        match self.origin() {
+            Some(origin) => cause.serialize_field("origin", origin)?,
+            None => cause.skip_field("origin")?,
+        }
+        cause.end()
+    }
+}
