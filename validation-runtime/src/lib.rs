@@ -3,7 +3,11 @@
 #[cfg(feature = "describe")]
 pub mod describe;
 mod error;
+#[doc(hidden)]
+pub mod formats;
 mod operation;
+#[doc(hidden)]
+pub mod parse;
 mod report;
 
 pub use error::{Error, ErrorList, FieldPath, Quoted, Reason, RuleId, Segment};
