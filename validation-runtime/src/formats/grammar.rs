@@ -8,17 +8,25 @@ pub(super) const DIGITS: RangeInclusive<u8> = b'0'..=b'9';
 pub(super) const LOWER: RangeInclusive<u8> = b'a'..=b'z';
 pub(super) const UPPER: RangeInclusive<u8> = b'A'..=b'Z';
 
-/// Where a byte may stand.
+/// Where a byte may stand. The low four bits say what it is, and the high four what may not follow it.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     /// Anywhere.
-    Free,
+    Free = 0b0100_0000,
     /// Not at either end of a part.
-    Inner,
-    /// Between two non-empty parts.
-    Separator,
+    Inner = 0b0110_0001,
+    /// Between two non-empty parts. Both ends of the string count as one.
+    Separator = 0b0111_0010,
     /// Nowhere.
-    Foreign,
+    Foreign = 0b0100_0100,
+}
+
+impl Role {
+    /// Not zero if `next` may not follow this.
+    #[inline]
+    fn clash(self, next: Self) -> u8 {
+        (self as u8 >> 4) & next as u8
+    }
 }
 
 /// A role for every byte, and advice for those who break it. Lengths are the caller's concern.
@@ -80,14 +88,14 @@ impl Grammar {
     /// Checks every character of `part`, which starts `offset` bytes into the whole string.
     #[inline]
     pub(super) fn check_at(&self, part: &str, offset: usize) -> Result<(), Fault> {
-        let bytes = part.as_bytes();
-        for (at, &byte) in bytes.iter().enumerate() {
+        let (mut previous, mut clashes) = (Role::Separator, 0);
+        for byte in part.bytes() {
             let role = self.role(byte);
-            if role != Role::Free && (role == Role::Foreign || self.is_at_edge(bytes, at)) {
-                return Err(self.fault(role, offset + at));
-            }
+            clashes |= previous.clash(role);
+            previous = role;
         }
-        Ok(())
+        clashes |= previous.clash(Role::Separator);
+        if clashes == 0 || part.is_empty() { Ok(()) } else { Err(self.fault(part, offset)) }
     }
 
     #[inline]
@@ -95,19 +103,22 @@ impl Grammar {
         self.roles[usize::from(byte)]
     }
 
-    /// Whether the byte at `at` touches a separator or an end.
-    #[inline]
-    fn is_at_edge(&self, bytes: &[u8], at: usize) -> bool {
-        let is_edge =
-            |at: usize| bytes.get(at).is_none_or(|&byte| self.role(byte) == Role::Separator);
-        is_edge(at.wrapping_sub(1)) || is_edge(at + 1)
-    }
-
+    /// Blames the first clash in `part`: on the inner character if there is one, else on the later byte.
     #[cold]
-    #[inline]
-    fn fault(&self, role: Role, at: usize) -> Fault {
-        let advice = if role == Role::Foreign { self.if_foreign } else { self.if_misplaced };
-        Fault::Character { at, advice }
+    fn fault(&self, part: &str, offset: usize) -> Fault {
+        let mut previous = Role::Separator;
+        for (at, byte) in (offset..).zip(part.bytes()) {
+            let role = self.role(byte);
+            if previous.clash(role) != 0 {
+                return match (previous, role) {
+                    (_, Role::Foreign) => Fault::Character { at, advice: self.if_foreign },
+                    (Role::Inner, _) => Fault::Character { at: at - 1, advice: self.if_misplaced },
+                    _ => Fault::Character { at, advice: self.if_misplaced },
+                };
+            }
+            previous = role;
+        }
+        Fault::Character { at: offset + part.len() - 1, advice: self.if_misplaced }
     }
 }
 
