@@ -2,6 +2,8 @@
 //!
 //! Every name in a description is the one on the wire, so renaming a Rust field changes nothing.
 
+mod builder;
+mod names;
 mod tag;
 mod types;
 
@@ -9,6 +11,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub use builder::Builder;
 pub use tag::{Condition, GroupKind, Limit, ListType, Literal, Operand, Rule, Tag, Transition};
 pub use types::{Body, Definition, Field, Representation, Type, Unrecorded, Variant};
 

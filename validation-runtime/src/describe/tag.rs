@@ -9,8 +9,9 @@ use crate::RuleId;
 pub struct Tag {
     /// What it says.
     pub rule: Rule,
-    /// What [`Error::rule`](crate::Error::rule) gives when it fails. A rule that several tags
-    /// make up (a group, uniqueness, a field's modes) answers to the first of them.
+    /// What [`Error::rule`](crate::Error::rule) gives when it fails. A group answers to its
+    /// first member, a field's unlisted modes to its first `if_mode`, and uniqueness to the
+    /// `list_type` or `unique` tag that asks for it.
     #[serde(skip)]
     pub id: Unrecorded<RuleId>,
 }
@@ -130,31 +131,42 @@ pub enum Rule {
     Sensitive,
 }
 
+/// The one or two lists of tags in a rule, by shared or by mutable reference.
+macro_rules! inner_tags {
+    ($rule:expr) => {{
+        let (first, second) = match $rule {
+            Rule::Relaxed { from, to, .. } => (Some(from), Some(to)),
+            Rule::EachVal(tags)
+            | Rule::EachKey(tags)
+            | Rule::Subfield { tags, .. }
+            | Rule::Item { tags, .. }
+            | Rule::Entry { tags, .. }
+            | Rule::IfInt(tags)
+            | Rule::IfString(tags)
+            | Rule::IfMode { tags, .. }
+            | Rule::When { tags, .. }
+            | Rule::IfEnabled { tags, .. }
+            | Rule::IfDisabled { tags, .. }
+            | Rule::IfSubresource { tags, .. }
+            | Rule::IfNotSubresource { tags, .. }
+            | Rule::Alpha { tags, .. }
+            | Rule::Beta { tags, .. }
+            | Rule::Warn(tags)
+            | Rule::Tightened(tags) => (Some(tags), None),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second).flatten()
+    }};
+}
+
 impl Rule {
     /// The tags that stand directly inside this one.
     pub fn tags(&self) -> impl Iterator<Item = &Tag> {
-        let (first, second): (&[Tag], &[Tag]) = match self {
-            Self::Relaxed { from, to, .. } => (from, to),
-            Self::EachVal(tags)
-            | Self::EachKey(tags)
-            | Self::Subfield { tags, .. }
-            | Self::Item { tags, .. }
-            | Self::Entry { tags, .. }
-            | Self::IfInt(tags)
-            | Self::IfString(tags)
-            | Self::IfMode { tags, .. }
-            | Self::When { tags, .. }
-            | Self::IfEnabled { tags, .. }
-            | Self::IfDisabled { tags, .. }
-            | Self::IfSubresource { tags, .. }
-            | Self::IfNotSubresource { tags, .. }
-            | Self::Alpha { tags, .. }
-            | Self::Beta { tags, .. }
-            | Self::Warn(tags)
-            | Self::Tightened(tags) => (tags, &[]),
-            _ => (&[], &[]),
-        };
-        first.iter().chain(second)
+        inner_tags!(self)
+    }
+
+    pub(super) fn tags_mut(&mut self) -> impl Iterator<Item = &mut Tag> {
+        inner_tags!(self)
     }
 }
 

@@ -3,7 +3,7 @@
 mod list;
 mod path;
 mod reason;
-pub(crate) mod text;
+mod text;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,8 +13,8 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 pub use list::ErrorList;
 pub use path::{FieldPath, Segment};
 pub use reason::Reason;
-pub use text::Quoted;
-use text::{Printable, quotable};
+use text::{MAX_QUOTED_CHARS, Printable, cut};
+pub use text::{Quoted, Shown};
 
 /// One refusal: `spec.replicas: Invalid value: 0: must be at least 1`.
 ///
@@ -33,14 +33,6 @@ pub struct Error {
     detail: Cow<'static, str>,
     pub(crate) value: Option<Shown>,
     pub(crate) rule: Option<&'static RuleId>,
-}
-
-/// The refused value. Most errors are never printed, so formatting waits until one is.
-#[derive(Clone, Debug, Eq, Hash, PartialEq)]
-pub(crate) enum Shown {
-    Text(String),
-    Integer(i64),
-    Verbatim(String),
 }
 
 /// Names one tag in the program's source. It is not stable between builds.
@@ -99,10 +91,7 @@ impl Error {
     /// Shows the refused value in its `Debug` form, cut to a readable length.
     #[must_use]
     pub fn with_value(mut self, value: impl fmt::Debug) -> Self {
-        let whole = format!("{value:?}");
-        let kept = quotable(&whole);
-        let cut = if kept.len() < whole.len() { "..." } else { "" };
-        self.value = Some(Shown::Verbatim(format!("{kept}{cut}")));
+        self.value = Some(Shown::Verbatim(cut(format!("{value:?}"), MAX_QUOTED_CHARS)));
         self
     }
 
@@ -142,11 +131,8 @@ impl Error {
     pub fn message(&self) -> impl fmt::Display + '_ {
         fmt::from_fn(|f| {
             f.write_str(self.reason.label())?;
-            match &self.value {
-                Some(Shown::Text(text)) => write!(f, ": {}", Quoted(text))?,
-                Some(Shown::Integer(number)) => write!(f, ": {number}")?,
-                Some(Shown::Verbatim(text)) => write!(f, ": {}", Printable(text))?,
-                None => {}
+            if let Some(value) = &self.value {
+                write!(f, ": {value}")?;
             }
             if !self.detail.is_empty() {
                 write!(f, ": {}", Printable(&self.detail))?;

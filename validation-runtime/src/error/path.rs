@@ -1,10 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::text::{Printable, head};
-
-/// How many characters of a map key a path keeps: enough for the longest label key.
-const MAX_KEY_CHARS: usize = 320;
+use super::text::{MAX_KEY_CHARS, Printable, cut};
 
 /// Where an error stands, in the names that the client sent: `spec.users[2].name`.
 ///
@@ -29,9 +26,8 @@ pub enum Segment {
 }
 
 impl Segment {
-    pub(crate) fn key(key: &str) -> Self {
-        let kept = head(key, MAX_KEY_CHARS);
-        Self::Key(if kept.len() < key.len() { format!("{kept}...") } else { key.to_owned() })
+    pub(crate) fn key(key: String) -> Self {
+        Self::Key(cut(key, MAX_KEY_CHARS))
     }
 }
 
@@ -56,7 +52,7 @@ impl FieldPath {
     /// The path of an entry of this map. A key is cut after 320 characters.
     #[must_use]
     pub fn key(&self, key: impl fmt::Display) -> Self {
-        self.then(Segment::key(&key.to_string()))
+        self.then(Segment::key(key.to_string()))
     }
 
     /// The steps from the root.
@@ -88,7 +84,7 @@ impl From<&str> for FieldPath {
             if let Some(rest) = text.strip_prefix('[') {
                 let (inside, rest) = rest.split_once(']').unwrap_or((rest, ""));
                 let index = inside.parse().ok().filter(|index: &usize| index.to_string() == inside);
-                segments.push(index.map_or_else(|| Segment::key(inside), Segment::Index));
+                segments.push(index.map_or_else(|| Segment::key(inside.into()), Segment::Index));
                 text = rest;
             } else {
                 let (name, rest) = text.split_at(text.find(['.', '[']).unwrap_or(text.len()));

@@ -3,7 +3,10 @@
 use std::fmt::{self, Write};
 
 /// How many characters of a value are quoted.
-const MAX_QUOTED_CHARS: usize = 128;
+pub(super) const MAX_QUOTED_CHARS: usize = 128;
+
+/// How many characters of a map key a path keeps: enough for the longest label key.
+pub(super) const MAX_KEY_CHARS: usize = 320;
 
 /// Displays a string as errors do: in double quotes, escaped, and cut after 128 characters.
 ///
@@ -25,13 +28,53 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
-/// As much of `text` as [`Quoted`] needs to show it and to notice that it was cut.
-pub(crate) fn quotable(text: &str) -> &str {
-    head(text, MAX_QUOTED_CHARS + 1)
+/// A refused value. Many errors are never printed, so formatting waits until one is.
+#[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+pub enum Shown {
+    Text(String),
+    Integer(i64),
+    Verbatim(String),
+}
+
+impl Shown {
+    pub(crate) fn text(text: &str) -> Self {
+        Self::Text(head(text, MAX_KEY_CHARS + 1).to_owned())
+    }
+
+    pub(crate) fn verbatim(value: impl fmt::Display) -> Self {
+        Self::Verbatim(value.to_string())
+    }
+
+    /// Without quotes, as a key in a path.
+    pub(crate) fn into_text(self) -> String {
+        match self {
+            Self::Text(text) | Self::Verbatim(text) => text,
+            Self::Integer(number) => number.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => Quoted(text).fmt(f),
+            Self::Integer(number) => number.fmt(f),
+            Self::Verbatim(text) => Printable(text).fmt(f),
+        }
+    }
+}
+
+/// Cuts `text` after `chars` characters, and marks the cut.
+pub(super) fn cut(mut text: String, chars: usize) -> String {
+    let kept = head(&text, chars).len();
+    if kept < text.len() {
+        text.replace_range(kept.., "...");
+    }
+    text
 }
 
 /// The first `chars` characters of `text`.
-pub(crate) fn head(text: &str, chars: usize) -> &str {
+fn head(text: &str, chars: usize) -> &str {
     if text.len() <= chars {
         return text;
     }

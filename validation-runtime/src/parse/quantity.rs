@@ -33,6 +33,11 @@ impl Quantity {
         Self::new(value, DECIMAL_PLACES)
     }
 
+    /// `self > other`, for constants.
+    pub const fn is_above(self, other: Self) -> bool {
+        self.scale > other.scale || (self.scale == other.scale && self.nanos > other.nanos)
+    }
+
     /// Whether this is `other` times a whole number. Only zero is a multiple of zero.
     pub fn is_multiple_of(self, other: Self) -> bool {
         let zeros = self.scale.abs() - other.scale.abs();

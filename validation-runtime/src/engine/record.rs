@@ -1,0 +1,81 @@
+//! What the derive implements for a struct or an enum.
+
+use super::flow::Flow;
+use super::scope::{Scope, Step};
+use super::slot::{Mode, Of, Slot};
+use super::value::Value;
+use crate::kinds::record::Fields;
+use crate::rules::presence::Always;
+
+pub type This<'a, T, U> = Slot<'a, Of<Fields<T>, Always, U>>;
+
+pub trait Record: Sized {
+    const HAS_RULES: bool = true;
+
+    /// Shows the visitor each field of `a` beside that of `b`, until it returns `false`.
+    /// Different variants give `false`. Equality, hashing and list keys are all built on this.
+    fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool;
+
+    /// Runs the tags of the type and of its fields.
+    fn check<U: Mode>(this: This<'_, Self, U>);
+
+    /// An enum's variant: its name on the wire, and whether that name is the whole value.
+    #[inline]
+    fn variant(_: &Self) -> Option<(&'static str, bool)> {
+        None
+    }
+}
+
+pub trait Visitor {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, a: &T, b: &T) -> bool;
+}
+
+/// How a field is known: to tags by the hash of its Rust name, to people by its step in a path.
+#[derive(Clone, Copy)]
+pub struct Label {
+    pub id: u64,
+    pub step: Step<'static>,
+    pub sensitive: bool,
+}
+
+impl Label {
+    #[inline]
+    pub(crate) fn scope_under<'a>(self, parent: &'a Scope<'a>) -> Scope<'a> {
+        parent.child(self.step).with(Flow::SENSITIVE.when(self.sensitive))
+    }
+}
+
+/// The number by which tags know a field or a variant: the FNV-1a hash of its name.
+pub const fn name_id(name: &str) -> u64 {
+    let (mut id, mut rest) = (0xcbf2_9ce4_8422_2325_u64, name.as_bytes());
+    while let [byte, tail @ ..] = rest {
+        (id, rest) = ((id ^ *byte as u64).wrapping_mul(0x0100_0000_01b3), tail);
+    }
+    id
+}
+
+/// Lets the tags of another type name this field.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no such field that a tag can name",
+    note = "name a field, not `#[serde(skip)]`, of a struct that derives `Validate`"
+)]
+pub trait Field<const ID: u64> {
+    type View;
+    const LABEL: Label;
+}
+
+/// An enum has a variant with this Rust or serde name.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no variant of this name",
+    label = "did you mean one of {Names}?",
+    note = "a variant answers to its Rust name and to its serde name"
+)]
+pub trait Variant<const ID: u64, Names> {
+    const WIRE_NAME: &'static str;
+}
+
+/// A record whose variant can be compared with a constant.
+pub trait Enum {
+    /// A tuple of types named as its variants are, since an error message can print only types.
+    type Names;
+}

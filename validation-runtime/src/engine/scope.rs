@@ -1,0 +1,135 @@
+//! Where the walk stands. A path is a list linked through the stack, rendered only on error.
+
+use std::fmt;
+
+use super::equality::Depth;
+use super::flow::Flow;
+use super::run::Run;
+use crate::error::Shown;
+use crate::kinds::Kind;
+use crate::{FieldPath, Segment};
+
+/// How strictly a tag counts. Of nested stages the later one in this list wins.
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Stage {
+    Enforced,
+    /// In force, but its errors are turned into warnings for this object.
+    Lifted,
+    Warned,
+    Shadowed,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// No segment: the root, a flattened field or an absent item.
+    Stay,
+    Field(&'static str),
+    Index(usize),
+    Key(&'a dyn Show),
+}
+
+/// A map key, which is turned into text only if an error needs it.
+pub trait Show {
+    fn show(&self) -> Option<Shown>;
+}
+
+impl Step<'_> {
+    fn segment(self) -> Option<Segment> {
+        match self {
+            Self::Stay => None,
+            Self::Field(name) => Some(Segment::Field(name.into())),
+            Self::Index(index) => Some(Segment::Index(index)),
+            Self::Key(key) => Some(Segment::key(key.show().map_or("...".into(), Shown::into_text))),
+        }
+    }
+}
+
+impl fmt::Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        FieldPath::from_iter(self.segment()).fmt(f)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub(crate) run: &'a Run<'a>,
+    pub(crate) parent: Option<&'a Scope<'a>>,
+    pub(crate) step: Step<'a>,
+    pub(crate) level: u16,
+    pub(crate) stage: Stage,
+    pub(crate) facts: Flow,
+}
+
+impl<'a> Scope<'a> {
+    #[inline]
+    pub(crate) fn root(run: &'a Run<'a>) -> Self {
+        let (step, stage) = (Step::Stay, Stage::Enforced);
+        Self { run, parent: None, step, level: 0, stage, facts: Flow::GO }
+    }
+
+    #[inline]
+    pub(crate) fn child(&'a self, step: Step<'a>) -> Self {
+        Self { parent: Some(self), step, ..*self }
+    }
+
+    #[inline]
+    pub(crate) fn with(self, facts: Flow) -> Self {
+        Self { facts: self.facts | facts, ..self }
+    }
+
+    /// One level of nesting further down, unless that is too deep.
+    #[inline]
+    pub(crate) fn deeper(self) -> Option<Self> {
+        self.depth().deeper().map(|depth| Self { level: depth.level, ..self })
+    }
+
+    /// The scope from which a collection visits items of the kind `K`.
+    #[inline]
+    pub(crate) fn for_items<K: Kind>(self) -> Option<Self> {
+        self.depth().of_items::<K>().map(|depth| Self { level: depth.level, ..self })
+    }
+
+    #[inline]
+    pub(crate) fn depth(&self) -> Depth<'a> {
+        Depth { level: self.level, exceeded: &self.run.too_deep }
+    }
+
+    #[inline]
+    pub(crate) fn is_sensitive(&self) -> bool {
+        self.facts.has(Flow::SENSITIVE)
+    }
+
+    pub(crate) fn path(&self) -> FieldPath {
+        let scopes = std::iter::successors(Some(self), |scope| scope.parent);
+        let mut segments = Vec::with_capacity(scopes.clone().count());
+        segments.extend(scopes.filter_map(|scope| scope.step.segment()));
+        segments.reverse();
+        FieldPath(segments)
+    }
+
+    /// Visits `items` so that the findings come in the order of `key`, however they are stored.
+    ///
+    /// Sorting allocates, so it starts only after something is found.
+    pub(crate) fn visit_sorted<T, K: Ord>(
+        &self,
+        items: impl Iterator<Item = T> + Clone,
+        key: impl FnMut(&T) -> K,
+        mut visit: impl FnMut(usize, T),
+    ) {
+        if !self.run.sorting.get() {
+            let before = self.run.counts();
+            let mut clean = |(index, item)| {
+                visit(index, item);
+                self.run.counts() == before
+            };
+            if items.clone().enumerate().all(&mut clean) {
+                return;
+            }
+            self.run.rewind(before);
+            self.run.sorting.set(true);
+        }
+        let mut sorted: Vec<T> = items.collect();
+        sorted.sort_by_cached_key(key);
+        sorted.into_iter().enumerate().for_each(|(index, item)| visit(index, item));
+    }
+}

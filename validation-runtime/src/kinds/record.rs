@@ -1,0 +1,136 @@
+//! Structs, enums and tuples.
+
+use std::hash::Hash;
+use std::marker::PhantomData;
+
+use super::domain::Named;
+use super::{Compare, Kind, Refine};
+use crate::engine::atom::Atom;
+use crate::engine::equality::{self, Depth, Hasher, Window};
+use crate::engine::record::{Label, Record, Visitor};
+use crate::engine::slot::{Mode, Pair, Slot};
+use crate::engine::value::Value;
+use crate::error::Shown;
+
+pub struct Fields<T>(PhantomData<T>);
+
+impl<T: Record> Kind for Fields<T> {
+    type Leaf = T;
+    type Domain = Named<T>;
+    type Refined<R: Refine> = Self;
+
+    const COMPOSITE: bool = true;
+
+    #[inline]
+    fn atom(leaf: &T) -> Option<Atom<'_>> {
+        T::variant(leaf).map(|(name, _)| Atom::Text(name))
+    }
+
+    fn show(leaf: &T) -> Option<Shown> {
+        T::variant(leaf).filter(|(_, is_whole)| *is_whole).map(|(name, _)| Shown::text(name))
+    }
+}
+
+impl<T: Record> Compare for Fields<T> {
+    const HAS_RULES: bool = T::HAS_RULES;
+
+    #[inline]
+    fn same(a: &T, b: &T, depth: Depth) -> bool {
+        depth.deeper().is_none_or(|depth| T::zip(a, b, &mut Same::<All>::new(depth)))
+    }
+
+    #[inline]
+    fn hash(leaf: &T, state: &mut Hasher, depth: Depth) {
+        if let Some(depth) = depth.deeper() {
+            Self::atom(leaf).inspect(|variant| variant.hash(state));
+            T::zip(leaf, leaf, &mut Hashing::<All>::new(state, depth));
+        }
+    }
+
+    #[inline]
+    fn changes(_: &T, _: &T, _: Depth) -> Option<Window> {
+        Some(Window::ALL)
+    }
+
+    #[inline]
+    fn zip(a: &T, b: &T, visitor: &mut impl Visitor) -> bool {
+        T::zip(a, b, visitor)
+    }
+
+    #[inline]
+    fn descend<U: Mode>(new: &T, pair: Pair<'_, T>) {
+        if let Some(scope) = pair.scope.deeper() {
+            // A struct that was `None` has no counterpart.
+            let old = pair.old.filter(Option::is_some);
+            T::check::<U>(Slot::new(Pair { scope, new: Some(new), old, ..pair }));
+        }
+    }
+}
+
+/// A choice of fields, made at compile time.
+pub trait Selection {
+    fn has(id: u64) -> bool;
+}
+
+pub struct All;
+
+impl Selection for All {
+    #[inline]
+    fn has(_: u64) -> bool {
+        true
+    }
+}
+
+/// The field `ID` and those of `Rest`.
+pub struct Key<const ID: u64, Rest = ()>(PhantomData<Rest>);
+
+impl<const ID: u64, Rest: Selection> Selection for Key<ID, Rest> {
+    #[inline]
+    fn has(id: u64) -> bool {
+        id == ID || Rest::has(id)
+    }
+}
+
+impl Selection for () {
+    #[inline]
+    fn has(_: u64) -> bool {
+        false
+    }
+}
+
+/// Compares the selected fields.
+pub(crate) struct Same<'a, S>(Depth<'a>, PhantomData<S>);
+
+impl<'a, S> Same<'a, S> {
+    #[inline]
+    pub(crate) fn new(depth: Depth<'a>) -> Self {
+        Self(depth, PhantomData)
+    }
+}
+
+impl<S: Selection> Visitor for Same<'_, S> {
+    #[inline]
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, a: &T, b: &T) -> bool {
+        !S::has(label.id) || equality::same::<T, V>(a, b, self.0)
+    }
+}
+
+/// Hashes the selected fields.
+pub(crate) struct Hashing<'a, S>(&'a mut Hasher, Depth<'a>, PhantomData<S>);
+
+impl<'a, S> Hashing<'a, S> {
+    #[inline]
+    pub(crate) fn new(state: &'a mut Hasher, depth: Depth<'a>) -> Self {
+        Self(state, depth, PhantomData)
+    }
+}
+
+impl<S: Selection> Visitor for Hashing<'_, S> {
+    #[inline]
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+        if S::has(label.id) {
+            equality::hash::<T, V>(value, self.0, self.1);
+        }
+        true
+    }
+}

@@ -1,0 +1,32 @@
+//! What generated code names. None of it is stable.
+
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, f64, i128, str};
+pub use std::boxed::Box;
+
+pub use crate::RuleId;
+#[cfg(feature = "describe")]
+pub use crate::describe;
+pub use crate::engine::flow::Flow;
+pub use crate::engine::record::{Enum, Field, Label, Record, This, Variant, Visitor};
+pub use crate::engine::scope::Step;
+pub use crate::engine::slot::{Mode, Pair, Slot};
+pub use crate::engine::value::{Leaf, Peel, SlotOf, Value};
+pub use crate::engine::view::{
+    Best, Fits, Foreign, ForeignItems, Opaque, OptionalForeign, Parameter, Plain, Unfit, With,
+};
+pub use crate::kinds::list::identity::{Atomic, Identified, Keyed, Whole};
+pub use crate::kinds::record::{Fields, Key};
+pub use crate::kinds::text::{AsBytes, AsDate, AsDateTime, AsDuration, AsQuantity, Str};
+pub use crate::kinds::{Holds, Items};
+pub use crate::rules::operand::{Constant, Int, Readings, Real, Spelling};
+#[cfg(feature = "regex")]
+pub use crate::rules::pattern::Pattern;
+pub use crate::rules::presence::Always;
+pub use crate::rules::reach::{expect_key, key_is};
+pub use crate::rules::size::size;
+pub use crate::rules::wrapper::{Allowance, Guard};
+
+pub mod formats {
+    pub use crate::formats::*;
+}

@@ -1,0 +1,163 @@
+//! `key_of`: a value that names an item of a list or a key of a map.
+
+use std::cell::OnceCell;
+use std::hash::Hash;
+
+use hashbrown::HashTable;
+
+use crate::Reason;
+use crate::engine::atom::Atom;
+use crate::engine::equality::{Hasher, finish, random_hasher};
+use crate::engine::record::{Label, Visitor};
+use crate::engine::slot::{Domain, Site, Slot};
+use crate::engine::value::{Peel, Value, atom_of};
+use crate::engine::view::Plain;
+use crate::kinds::domain::Single;
+use crate::kinds::list::identity::{Keyed, Whole};
+use crate::kinds::list::search::SHORT;
+use crate::kinds::list::{List, Sequence};
+use crate::kinds::map::{Map, Mapping};
+use crate::kinds::record::Key;
+use crate::kinds::{Compare, Kind};
+
+#[diagnostic::on_unimplemented(
+    message = "`key_of` needs a map, a set, or a list with exactly one `list_map_key`",
+    label = "this field is none of these"
+)]
+pub trait Directory: Kind {
+    type Entry;
+
+    fn entries<'a>(leaf: &'a Self::Leaf) -> impl ExactSizeIterator<Item = &'a Self::Entry>
+    where
+        Self::Entry: 'a;
+
+    fn with_name<R>(entry: &Self::Entry, f: impl FnMut(Atom) -> R) -> Option<R>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<M: Mapping<Key: Value>, V> Directory for Map<M, V> {
+    type Entry = M::Key;
+
+    fn entries<'a>(leaf: &'a M) -> impl ExactSizeIterator<Item = &'a M::Key>
+    where
+        M::Key: 'a,
+    {
+        leaf.entries().map(|(key, _)| key)
+    }
+
+    fn with_name<R>(key: &M::Key, f: impl FnMut(Atom) -> R) -> Option<R> {
+        atom_of::<_, Plain>(key).map(f)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<L: Sequence<Item: Value<V>> + ?Sized, const ORDERED: bool, V> Directory
+    for List<L, Whole<ORDERED>, V>
+{
+    type Entry = L::Item;
+
+    fn entries<'a>(leaf: &'a L) -> impl ExactSizeIterator<Item = &'a L::Item>
+    where
+        L::Item: 'a,
+    {
+        leaf.items()
+    }
+
+    fn with_name<R>(item: &L::Item, f: impl FnMut(Atom) -> R) -> Option<R> {
+        atom_of::<_, V>(item).map(f)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<L, const ID: u64, const ORDERED: bool, V> Directory for List<L, Keyed<Key<ID>, ORDERED>, V>
+where
+    L: Sequence<Item: Value<V>> + ?Sized,
+{
+    type Entry = L::Item;
+
+    fn entries<'a>(leaf: &'a L) -> impl ExactSizeIterator<Item = &'a L::Item>
+    where
+        L::Item: 'a,
+    {
+        leaf.items()
+    }
+
+    fn with_name<R>(item: &L::Item, f: impl FnMut(Atom) -> R) -> Option<R> {
+        let (item, mut read) = (L::Item::leaf(item)?, ReadField { id: ID, f, result: None });
+        <L::Item as Peel<V>>::Kind::zip(item, item, &mut read);
+        read.result
+    }
+}
+
+struct ReadField<F, R> {
+    id: u64,
+    f: F,
+    result: Option<R>,
+}
+
+impl<F: FnMut(Atom) -> R, R> Visitor for ReadField<F, R> {
+    #[inline]
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+        if label.id == self.id {
+            self.result = atom_of::<T, V>(value).map(&mut self.f);
+        }
+        label.id != self.id
+    }
+}
+
+/// The names in a list or map. A long one is hashed once, however many values refer to it.
+pub struct Names<'a, S: Site<Kind: Directory>> {
+    holder: Slot<'a, S>,
+    table: OnceCell<(Hasher, HashTable<(u64, &'a <S::Kind as Directory>::Entry)>)>,
+}
+
+impl<S: Site<Kind: Directory>> Names<'_, S> {
+    #[inline]
+    pub fn input_changed(&self) -> bool {
+        self.holder.input_changed()
+    }
+
+    fn contain(&self, name: Atom) -> bool {
+        let Some(mut entries) = self.holder.value().map(S::Kind::entries) else { return false };
+        let is_named = |entry| S::Kind::with_name(entry, |other| other == name) == Some(true);
+        if entries.len() <= SHORT {
+            return entries.any(is_named);
+        }
+        let hash = |hasher: &Hasher, name: Atom| finish(hasher, |state| name.hash(state));
+        let (hasher, table) = self.table.get_or_init(|| {
+            let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(entries.len()));
+            for entry in entries {
+                S::Kind::with_name(entry, |name| {
+                    let hash = hash(&hasher, name);
+                    let same = |(_, other): &(u64, _)| {
+                        S::Kind::with_name(*other, |other| other == name) == Some(true)
+                    };
+                    table.entry(hash, same, |(hash, _)| *hash).or_insert((hash, entry));
+                });
+            }
+            (hasher, table)
+        });
+        table.find(hash(hasher, name), |(_, entry)| is_named(entry)).is_some()
+    }
+}
+
+impl<'a, S: Site> Slot<'a, S> {
+    #[inline]
+    pub fn names(self) -> Names<'a, S>
+    where
+        S::Kind: Directory,
+    {
+        Names { holder: self, table: OnceCell::new() }
+    }
+
+    #[inline]
+    pub fn key_of<H: Site<Kind: Directory>>(self, names: &Names<H>)
+    where
+        Domain<S>: Single,
+    {
+        if self.single().is_some_and(|name| !names.contain(name)) {
+            let holder = names.holder;
+            self.refuse(Reason::NotFound, "keyOf", format_args!("must name an item of {holder}"));
+        }
+    }
+}

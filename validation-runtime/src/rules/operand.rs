@@ -1,0 +1,287 @@
+//! What a value is compared with: a literal, a constant or another field.
+//!
+//! A literal's type tells what it can stand for, so a wrong one fails `cargo check` at its tag.
+
+use std::fmt;
+
+use crate::Quoted;
+use crate::engine::atom::Atom;
+use crate::engine::flow::Flow;
+use crate::engine::record::{Enum, Variant};
+use crate::engine::slot::{Domain, Site, Slot};
+use crate::engine::value::{Peel, shown};
+use crate::engine::view::Plain;
+use crate::kinds::Kind;
+use crate::kinds::domain::{self, ComparesWith};
+use crate::parse::{self, Quantity};
+
+#[diagnostic::on_unimplemented(
+    message = "this value is of another type than the one it is compared with",
+    label = "it cannot stand for a `{D}`",
+    note = "write a quantity, a duration or a time as a string, such as \"500m\", \"1h\" or \"2030-01-01T00:00:00Z\""
+)]
+pub trait Operand<D>: fmt::Display + Copy {
+    /// `None` skips the rule.
+    fn atom(&self) -> Option<Atom<'_>>;
+
+    /// What the rule inherits from it: comparing with a secret says something about the secret.
+    #[inline]
+    fn facts(&self) -> Flow {
+        Flow::GO
+    }
+}
+
+/// An integer literal that needs `BITS` bits, negated if the literal is negative.
+#[derive(Clone, Copy)]
+pub struct Int<const BITS: i16>(pub i128);
+
+#[diagnostic::on_unimplemented(
+    message = "this number is out of range for `{T}`",
+    label = "write a number between `{T}::MIN` and `{T}::MAX`"
+)]
+pub trait InRange<T> {}
+
+macro_rules! ranges {
+    ($($integer:ty: $($bits:literal)*;)*) => {$($(
+        #[diagnostic::do_not_recommend]
+        impl InRange<$integer> for Int<$bits> {}
+    )*)*};
+}
+
+ranges! {
+    u8: 7 8;
+    u16: 7 8 15 16;
+    u32: 7 8 15 16 31 32;
+    u64: 7 8 15 16 31 32 63 64;
+    usize: 7 8 15 16 31 32 63 64;
+    u128: 7 8 15 16 31 32 63 64 127;
+    i8: 7 -7;
+    i16: 7 8 15 -7 -15;
+    i32: 7 8 15 16 31 -7 -15 -31;
+    i64: 7 8 15 16 31 32 63 -7 -15 -31 -63;
+    isize: 7 8 15 16 31 32 63 -7 -15 -31 -63;
+    i128: 7 8 15 16 31 32 63 64 127 -7 -15 -31 -63 -127;
+}
+
+/// A floating-point literal.
+#[derive(Clone, Copy)]
+pub struct Real(pub f64);
+
+/// A string literal. `ID` names it as an enum variant, and the flags say what it parses as.
+#[derive(Clone, Copy)]
+pub struct Spelling<const ID: u64, const QUANTITY: bool, const DURATION: bool, const TIME: bool>(
+    pub &'static Readings,
+);
+
+/// A string literal, parsed at compile time.
+pub struct Readings {
+    text: &'static str,
+    pub quantity: Option<Quantity>,
+    pub duration: Option<i128>,
+    pub time: Option<i128>,
+}
+
+impl Readings {
+    pub const fn of(text: &'static str) -> Self {
+        let time =
+            if let Some(time) = parse::date_time(text) { Some(time) } else { parse::date(text) };
+        Self { text, quantity: parse::quantity(text), duration: parse::duration(text), time }
+    }
+
+    /// Whether a value can lie between this lower limit and `upper`. Limits that do not parse
+    /// alike are refused where they are used.
+    pub const fn leaves_room(&self, upper: &Self, may_meet: bool) -> bool {
+        let (above, equal) = match (self, upper) {
+            (Self { quantity: Some(a), .. }, Self { quantity: Some(b), .. }) => {
+                (a.is_above(*b), !a.is_above(*b) && !b.is_above(*a))
+            }
+            (Self { duration: Some(a), .. }, Self { duration: Some(b), .. })
+            | (Self { time: Some(a), .. }, Self { time: Some(b), .. }) => (*a > *b, *a == *b),
+            _ => return true,
+        };
+        !above && (may_meet || !equal)
+    }
+}
+
+pub struct Parses<const YES: bool>;
+
+#[diagnostic::on_unimplemented(
+    message = "this string cannot be read as a `{D}`",
+    label = "write a quantity as \"500m\" or \"1Gi\", a duration as \"1h30m\", and a time as \"2030-01-01T00:00:00Z\""
+)]
+pub trait ParsesAs<D> {}
+
+#[diagnostic::do_not_recommend]
+impl<D> ParsesAs<D> for Parses<true> {}
+
+macro_rules! operands {
+    ($([$($generics:tt)*] $operand:ty: $domain:ty $(where $checked:ty: $check:path)? = |$this:pat_param| $atom:expr;)*) => {$(
+        impl<$($generics)*> Operand<$domain> for $operand $(where $checked: $check)? {
+            #[inline]
+            fn atom(&self) -> Option<Atom<'_>> {
+                let $this = self;
+                $atom
+            }
+        }
+    )*};
+}
+
+operands! {
+    [const B: i16, T] Int<B>: domain::Integer<T> where Self: InRange<T> = |it| Some(Atom::Integer(it.0));
+    [const B: i16] Int<B>: domain::Float = |it| Some(Atom::Float(it.0 as f64));
+    [const B: i16] Int<B>: domain::Quantity = |it| Some(Atom::Integer(it.0));
+    [] Real: domain::Float = |it| Some(Atom::Float(it.0));
+    [const ID: u64, const Q: bool, const D: bool, const T: bool]
+    Spelling<ID, Q, D, T>: domain::Text = |it| Some(Atom::Text(it.0.text));
+    [const ID: u64, const Q: bool, const D: bool, const T: bool, E: Enum]
+    Spelling<ID, Q, D, T>: domain::Named<E> where E: Variant<ID, E::Names> = |_| Some(Atom::Text(E::WIRE_NAME));
+    [const ID: u64, const Q: bool, const D: bool, const T: bool]
+    Spelling<ID, Q, D, T>: domain::Quantity where Parses<Q>: ParsesAs<domain::Quantity>
+        = |it| it.0.quantity.map(Atom::Quantity);
+    [const ID: u64, const Q: bool, const D: bool, const T: bool]
+    Spelling<ID, Q, D, T>: domain::Duration where Parses<D>: ParsesAs<domain::Duration>
+        = |it| it.0.duration.map(Atom::Duration);
+    [const ID: u64, const Q: bool, const D: bool, const T: bool]
+    Spelling<ID, Q, D, T>: domain::Time where Parses<T>: ParsesAs<domain::Time>
+        = |it| it.0.time.map(Atom::Time);
+    [T: Peel, D] Constant<'_, T>: D where D: ComparesWith<<T::Kind as Kind>::Domain>
+        = |it| T::leaf(it.0).and_then(T::Kind::atom);
+}
+
+impl<const BITS: i16> fmt::Display for Int<BITS> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for Real {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.0)
+    }
+}
+
+impl<const ID: u64, const Q: bool, const D: bool, const T: bool> fmt::Display
+    for Spelling<ID, Q, D, T>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Quoted(self.0.text).fmt(f)
+    }
+}
+
+/// Any other constant expression, an enum variant included.
+pub struct Constant<'a, T>(pub &'a T);
+
+impl<T> Copy for Constant<'_, T> {}
+
+impl<T> Clone for Constant<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Peel> fmt::Display for Constant<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        shown::<T, Plain>(self.0).map_or(Ok(()), |value| value.fmt(f))
+    }
+}
+
+/// `field(a.b)`.
+impl<S: Site, D: ComparesWith<Domain<S>>> Operand<D> for Slot<'_, S> {
+    #[inline]
+    fn atom(&self) -> Option<Atom<'_>> {
+        self.pair.new.and_then(S::Kind::atom)
+    }
+
+    #[inline]
+    fn facts(&self) -> Flow {
+        Flow::SENSITIVE.when(self.pair.scope.is_sensitive())
+    }
+}
+
+/// The field's path, and its value unless that is a secret.
+impl<S: Site> fmt::Display for Slot<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pair.scope.path().fmt(f)?;
+        let value =
+            self.pair.new.filter(|_| !self.pair.scope.is_sensitive()).and_then(S::Kind::show);
+        value.map_or(Ok(()), |value| write!(f, " ({value})"))
+    }
+}
+
+/// `field(a.b, or = default)`.
+#[derive(Clone, Copy)]
+pub struct Or<F, O>(F, O);
+
+impl<S: Site> Slot<'_, S> {
+    #[inline]
+    pub fn or<O: Operand<Domain<S>>>(self, default: O) -> Or<Self, O> {
+        Or(self, default)
+    }
+
+    /// Whether this input of a cross-field rule changed. Under a `None` parent it is `None`.
+    #[inline]
+    pub fn input_changed(&self) -> bool {
+        !self.equals(self.stored())
+    }
+}
+
+impl<S: Site, O: Operand<Domain<S>>> Or<Slot<'_, S>, O> {
+    #[inline]
+    fn of<'a>(&'a self, leaf: Option<&'a S::Leaf>) -> Option<Atom<'a>> {
+        leaf.map_or_else(|| self.1.atom(), S::Kind::atom)
+    }
+
+    #[inline]
+    pub fn input_changed(&self) -> bool {
+        self.of(self.0.value()) != self.of(self.0.stored())
+    }
+}
+
+impl<S: Site, O: Operand<Domain<S>>, D: ComparesWith<Domain<S>>> Operand<D> for Or<Slot<'_, S>, O> {
+    #[inline]
+    fn atom(&self) -> Option<Atom<'_>> {
+        self.of(self.0.value())
+    }
+
+    #[inline]
+    fn facts(&self) -> Flow {
+        Operand::<D>::facts(&self.0)
+    }
+}
+
+impl<S: Site, O: fmt::Display> fmt::Display for Or<Slot<'_, S>, O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)?;
+        self.0.value().map_or_else(|| write!(f, " ({} by default)", self.1), |_| Ok(()))
+    }
+}
+
+/// Several operands of different types, as `(first, (second, ()))`.
+pub trait Choices<D>: Copy {
+    fn contain(&self, atom: Atom) -> bool;
+
+    fn list(&self, f: &mut fmt::Formatter<'_>, lead: &str) -> fmt::Result;
+}
+
+impl<D> Choices<D> for () {
+    #[inline]
+    fn contain(&self, _: Atom) -> bool {
+        false
+    }
+
+    fn list(&self, _: &mut fmt::Formatter<'_>, _: &str) -> fmt::Result {
+        Ok(())
+    }
+}
+
+impl<D, O: Operand<D>, Rest: Choices<D>> Choices<D> for (O, Rest) {
+    #[inline]
+    fn contain(&self, atom: Atom) -> bool {
+        self.0.atom() == Some(atom) || self.1.contain(atom)
+    }
+
+    fn list(&self, f: &mut fmt::Formatter<'_>, lead: &str) -> fmt::Result {
+        write!(f, "{lead}{}", self.0)?;
+        self.1.list(f, ", ")
+    }
+}

@@ -1,0 +1,59 @@
+//! `pattern` and `not_pattern`.
+
+use std::sync::OnceLock;
+
+use regex::Regex;
+
+use super::text::TextKind;
+use crate::Reason;
+use crate::engine::slot::{Site, Slot};
+
+/// A regular expression that is compiled on first use.
+pub struct Pattern {
+    written: &'static str,
+    /// With `\d`, `\s`, `\w` and `\b` limited to ASCII, as they are in the API server.
+    ascii: &'static str,
+    compiled: OnceLock<Regex>,
+}
+
+impl Pattern {
+    pub const fn new(written: &'static str, ascii: &'static str) -> Self {
+        Self { written, ascii, compiled: OnceLock::new() }
+    }
+
+    #[inline]
+    fn is_match(&self, text: &str) -> bool {
+        let compile = || Regex::new(self.ascii).expect("the derive compiled this pattern");
+        self.compiled.get_or_init(compile).is_match(text)
+    }
+}
+
+impl<S: Site> Slot<'_, S> {
+    #[inline]
+    pub fn pattern(self, pattern: &Pattern)
+    where
+        S::Kind: TextKind,
+    {
+        if self.text().is_some_and(|text| !pattern.is_match(text)) {
+            self.refuse(
+                Reason::Invalid,
+                "pattern",
+                format_args!("must match '{}'", pattern.written),
+            );
+        }
+    }
+
+    #[inline]
+    pub fn not_pattern(self, pattern: &Pattern)
+    where
+        S::Kind: TextKind,
+    {
+        if self.text().is_some_and(|text| pattern.is_match(text)) {
+            self.refuse(
+                Reason::Invalid,
+                "notPattern",
+                format_args!("must not match '{}'", pattern.written),
+            );
+        }
+    }
+}

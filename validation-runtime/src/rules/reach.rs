@@ -1,0 +1,206 @@
+//! Tags that reach into a value: `each_val`, `each_key`, `subfield`, `item`, `entry`, `if_int`
+//! and `if_string`.
+
+use super::operand::Operand;
+use super::presence::Optional;
+use crate::engine::record::{Field, Label};
+use crate::engine::scope::{Scope, Step};
+use crate::engine::slot::{Of, Site, Slot};
+use crate::engine::value::{Leaf, Peel, SlotOf, Value, atom_of};
+use crate::engine::view::Plain;
+use crate::kinds::domain::Single;
+use crate::kinds::list::identity::Keyed;
+use crate::kinds::list::{List, ListKind};
+use crate::kinds::map::MapKind;
+use crate::kinds::{Collection, ItemSlot, Kind};
+
+type Item<S> = <<S as Site>::Kind as Collection>::Item;
+type ItemView<S> = <<S as Site>::Kind as Collection>::View;
+type DomainOf<T, V> = <<T as Peel<V>>::Kind as Kind>::Domain;
+
+/// An item that may be absent, and then counts as unset.
+type Found<'a, S> = Slot<'a, Of<<Item<S> as Peel<ItemView<S>>>::Kind, Optional, <S as Site>::Mode>>;
+
+/// A value that is an integer or a string.
+#[diagnostic::on_unimplemented(
+    message = "`if_int` and `if_string` need an `IntOrString`",
+    note = "on an enum of your own, put the tags on its variants"
+)]
+pub trait IntOrStr {
+    fn int(&self) -> Option<&i32>;
+
+    fn string(&self) -> Option<&String>;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`item` must name exactly the keys of its list",
+    label = "the list has other keys, or none",
+    note = "give the list `list_type = \"map\"`, and name each `list_map_key` in `key(…)`"
+)]
+pub trait HasKeys<Keys> {}
+
+#[diagnostic::do_not_recommend]
+impl<L: ?Sized, Keys, const ORDERED: bool, V> HasKeys<Keys> for List<L, Keyed<Keys, ORDERED>, V> {}
+
+/// [`Field`] for a field of the type `T`. If the compiler has already refused the field's name,
+/// `T` is unknown and this bound adds no second error.
+pub trait FieldOf<const ID: u64, T: ?Sized> {
+    type View;
+    const LABEL: Label;
+}
+
+impl<const ID: u64, T: ?Sized, R: Field<ID> + ?Sized> FieldOf<ID, T> for R {
+    type View = R::View;
+    const LABEL: Label = R::LABEL;
+}
+
+/// A field that was found by its Rust name, and has yet to learn its label and view.
+pub struct Projected<'a, S: Site, T: ?Sized> {
+    parent: &'a Slot<'a, S>,
+    new: Option<&'a T>,
+    old: Option<&'a T>,
+}
+
+impl<'a, S: Site, T: ?Sized> Projected<'a, S, T> {
+    #[inline]
+    pub fn named<const ID: u64>(self) -> SlotOf<'a, T, <S::Leaf as FieldOf<ID, T>>::View, S::Mode>
+    where
+        S::Leaf: FieldOf<ID, T>,
+        T: Value<<S::Leaf as FieldOf<ID, T>>::View>,
+    {
+        T::slot(self.parent, <S::Leaf>::LABEL, self.new, self.old)
+    }
+}
+
+/// Whether the field `ID` of `item`, which is `key`, equals `constant`.
+#[inline]
+pub fn key_is<const ID: u64, R, T>(
+    _item: &R,
+    key: &T,
+    constant: impl Operand<<DomainOf<T, R::View> as Single>::Checked>,
+) -> bool
+where
+    R: FieldOf<ID, T> + ?Sized,
+    T: Value<R::View> + ?Sized,
+    DomainOf<T, R::View>: Single,
+{
+    atom_of::<T, R::View>(key) == constant.atom()
+}
+
+/// Refuses a `list_map_key` that equality would not see.
+#[inline]
+pub fn expect_key<const ID: u64, R: FieldOf<ID, T> + ?Sized, T: ?Sized>(_item: &R, _key: &T) {}
+
+impl<'a, S: Site> Slot<'a, S> {
+    #[inline]
+    pub fn each_val(self, mut tags: impl FnMut(ItemSlot<'_, S::Kind, S::Mode>))
+    where
+        S::Kind: Collection,
+    {
+        S::Kind::each_item::<S::Mode>(self.pair, |item| item.changed().map_or((), &mut tags));
+    }
+
+    #[inline]
+    pub fn each_key(self, tags: impl FnMut(SlotOf<'_, <S::Kind as MapKind>::Key, Plain, S::Mode>))
+    where
+        S::Kind: MapKind,
+    {
+        S::Kind::each_key::<S::Mode>(self.pair, tags);
+    }
+
+    #[inline]
+    pub fn subfield<T: ?Sized>(
+        &'a self,
+        get: impl Fn(&'a S::Leaf) -> &'a T,
+    ) -> Projected<'a, S, T> {
+        Projected { parent: self, new: self.value().map(&get), old: self.stored().map(&get) }
+    }
+
+    #[inline]
+    pub fn item(&'a self, matches: impl Fn(&Leaf<Item<S>, ItemView<S>>) -> bool) -> Found<'a, S>
+    where
+        S::Kind: ListKind,
+    {
+        self.found(|list| {
+            let mut items = S::Kind::items(list).enumerate();
+            let found = items.find(|(_, item)| <Item<S>>::leaf(item).is_some_and(&matches));
+            found.map(|(index, item)| (Step::Index(index), item))
+        })
+    }
+
+    #[inline]
+    pub fn entry(
+        &'a self,
+        key: impl Operand<<DomainOf<<S::Kind as MapKind>::Key, Plain> as Single>::Checked>,
+    ) -> Found<'a, S>
+    where
+        S::Kind: MapKind,
+        DomainOf<<S::Kind as MapKind>::Key, Plain>: Single,
+    {
+        self.found(|map| {
+            let found = S::Kind::entries(map)
+                .find(|(candidate, _)| atom_of::<_, Plain>(*candidate) == key.atom());
+            found.map(|(key, value)| (Step::Key(key), value))
+        })
+    }
+
+    #[inline]
+    fn found(
+        &'a self,
+        find: impl Fn(&'a S::Leaf) -> Option<(Step<'a>, &'a Item<S>)>,
+    ) -> Found<'a, S>
+    where
+        S::Kind: Collection,
+    {
+        let (step, new) = self.value().and_then(&find).unzip();
+        let scope = self.pair.scope.child(step.unwrap_or(Step::Stay));
+        let mut slot = Slot::of::<Item<S>, ItemView<S>>(scope, new, None);
+        slot.pair.old = self.counterpart().map(|old| <Item<S>>::leaf(find(old?)?.1));
+        slot
+    }
+
+    #[inline]
+    pub fn if_int(self) -> Option<SlotOf<'a, Option<i32>, Plain, S::Mode>>
+    where
+        S::Leaf: IntOrStr,
+    {
+        alternative(self.pair.scope, self.value()?.int(), self.stored().and_then(IntOrStr::int))
+    }
+
+    #[inline]
+    pub fn if_string(self) -> Option<SlotOf<'a, Option<String>, Plain, S::Mode>>
+    where
+        S::Leaf: IntOrStr,
+    {
+        alternative(
+            self.pair.scope,
+            self.value()?.string(),
+            self.stored().and_then(IntOrStr::string),
+        )
+    }
+
+    /// Lets the compiler look at the fields that `list_map_key` names.
+    #[inline]
+    pub fn expect_keys(self, _: impl Fn(&Leaf<Item<S>, ItemView<S>>))
+    where
+        S::Kind: ListKind,
+    {
+    }
+
+    #[inline]
+    pub fn expect_keyed_by<Keys>(&self) -> &Self
+    where
+        S::Kind: HasKeys<Keys>,
+    {
+        self
+    }
+}
+
+#[inline]
+fn alternative<'a, T: Value, S: Site<Leaf = Leaf<T>>>(
+    scope: Scope<'a>,
+    new: Option<&'a T>,
+    old: Option<&'a T>,
+) -> Option<Slot<'a, S>> {
+    Slot::of::<T, Plain>(scope, Some(new?), old).changed()
+}

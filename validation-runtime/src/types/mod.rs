@@ -1,0 +1,9 @@
+//! The types of the standard library and of other crates.
+
+mod collections;
+mod external;
+#[cfg(feature = "serde_json")]
+mod json;
+mod scalars;
+mod tuples;
+mod wrappers;
