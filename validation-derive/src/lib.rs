@@ -1,1 +1,38 @@
-//! The derive macro of `validation-runtime`.
+//! The derive macro of [`validation-runtime`](https://docs.rs/validation-runtime). Depend on that
+//! crate, which re-exports it.
+//!
+//! It has four stages:
+//!
+//! 1. `parse` reads the type and its tags into the `model`.
+//! 2. `check` refuses the tags that cannot work.
+//! 3. `hoist` makes a plan, moving cross-field rules up to the struct that holds them.
+//! 4. `emit` writes the plan as calls into the runtime.
+//!
+//! A refused tag is dropped and the rest goes on, so one compile reports every mistake and the
+//! type's parents still find its impls.
+
+mod check;
+mod emit;
+mod errors;
+mod hoist;
+mod model;
+mod parse;
+mod rules;
+
+use proc_macro2::TokenStream;
+
+/// Implements `Validate` from `#[k8s(...)]` tags.
+#[proc_macro_derive(Validate, attributes(k8s, serde))]
+pub fn derive_validate(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    expand(&syn::parse_macro_input!(input)).into()
+}
+
+fn expand(input: &syn::DeriveInput) -> TokenStream {
+    let errors = errors::Errors::default();
+    let mut item = parse::item(input, &errors);
+    check::item(&mut item, &errors);
+    let plan = hoist::item(&item);
+    let mut tokens = errors.into_tokens();
+    tokens.extend(emit::item(&item, &plan));
+    tokens
+}

@@ -1,0 +1,146 @@
+//! A field of the holder: its view, its label and its slot.
+
+use proc_macro2::{Span, TokenStream};
+use quote::format_ident;
+
+use super::{Emitter, bounds, code, code_at, ident, step};
+use crate::hoist::plan::Refinement;
+use crate::hoist::refinements;
+use crate::model::{Field, Kind, Name, Reach, Tag, any};
+
+impl Emitter<'_> {
+    /// `<Type as Trait<View>>`.
+    pub(super) fn as_trait(&self, field: &Field, name: &str) -> TokenStream {
+        let (ty, view, name) = (&field.ty, self.view(field), ident(name, Span::call_site()));
+        code!(<#ty as __rt::#name<#view>>)
+    }
+
+    pub(super) fn view(&self, field: &Field) -> TokenStream {
+        view(self.holder.tags_of(field))
+    }
+
+    /// A `sensitive` anywhere among its tags hides the whole field: the rules of its type would
+    /// otherwise show the part that was meant.
+    pub(super) fn label(&self, field: &Field) -> TokenStream {
+        let (id, step) = (field.name.id(), step(&field.step));
+        let sensitive = any(self.holder.tags_of(field), &Tag::is_sensitive);
+        code!(__rt::Label { id: #id, step: #step, sensitive: #sensitive })
+    }
+
+    pub(super) fn visit(&self, field: &Field, a: &TokenStream, b: &TokenStream) -> TokenStream {
+        let (value, label) = (self.as_trait(field, "Value"), self.label(field));
+        code!(#value::visit(visitor, #label, #a, #b))
+    }
+
+    /// The slot of a field of `parent`, which is a slot of the holder.
+    pub(super) fn field_slot(&self, parent: &TokenStream, field: &Field) -> TokenStream {
+        let (value, label, member) =
+            (self.as_trait(field, "Value"), self.label(field), &field.name.0);
+        let variant = self.variant.map(|variant| code!(::#variant));
+        let of = |side: TokenStream| code!(match #parent.#side() { __rt::Some(Self #variant { #member: field, .. }) => __rt::Some(field), _ => __rt::None });
+        let (new, old) = (of(code!(value)), of(code!(stored)));
+        code!(#value::slot(&#parent, #label, #new, #old))
+    }
+
+    /// Binds `name` to the slot at `path` under `parent`.
+    pub(super) fn bind_path(
+        &self,
+        name: &TokenStream,
+        parent: &TokenStream,
+        on_holder: bool,
+        path: &[Name],
+    ) -> TokenStream {
+        let first = match self.holder.field(&path[0]).filter(|_| on_holder) {
+            Some(field) => self.field_slot(parent, field),
+            None => subfield(parent, &path[0]),
+        };
+        let rest = path[1..].iter().map(|field| subfield(name, field));
+        code!(let #name = #first; #(let #name = #rest;)*)
+    }
+
+    /// A type alias for each `opaque`, so that the compiler chooses its view once.
+    pub(super) fn opaque_views(&self) -> TokenStream {
+        let fields = self
+            .item
+            .bodies()
+            .flat_map(|body| body.fields.iter().map(move |field| (field, body.tags_of(field))));
+        let views = fields.filter(|(_, tags)| is_opaque(tags));
+        views
+            .map(|(field, tags)| {
+                opaque_views(tags, bounds::without_parameters(&field.ty, self.item))
+            })
+            .collect()
+    }
+}
+
+pub(super) fn subfield(parent: &TokenStream, name: &Name) -> TokenStream {
+    let (member, id) = (&name.0, name.id());
+    code_at!(name.span() => #parent.subfield(|parent| &parent.#member).named::<#id>())
+}
+
+pub(super) fn is_opaque(tags: &[Tag]) -> bool {
+    any(tags, &|tag| tag.kind == Kind::Opaque)
+}
+
+fn opaque(tags: &[Tag]) -> Option<&Tag> {
+    tags.iter().find(|tag| tag.kind == Kind::Opaque)
+}
+
+fn each_val(tags: &[Tag]) -> Option<&Tag> {
+    tags.iter().find(|tag| tag.kind == Kind::Reach(Reach::EachVal))
+}
+
+/// How a value's own unconditional tags have it compared.
+fn view(tags: &[Tag]) -> TokenStream {
+    shaped(tags).unwrap_or_else(|| code!(__rt::Plain))
+}
+
+fn shaped(tags: &[Tag]) -> Option<TokenStream> {
+    let base = opaque(tags).map(|tag| {
+        let alias = format_ident!("__Opaque{}", tag.index);
+        code!(#alias)
+    });
+    let items =
+        each_val(tags).and_then(|tag| shaped(&tag.tags)).map(|view| code!(__rt::Items<#view>));
+    refinements(tags, &[]).iter().map(refinement).chain(items).fold(base, |view, refinement| {
+        let view = view.unwrap_or_else(|| code!(__rt::Plain));
+        Some(code!(__rt::With<#view, #refinement>))
+    })
+}
+
+/// `ty` is `None` if a constant cannot name it.
+fn opaque_views(tags: &[Tag], ty: Option<TokenStream>) -> TokenStream {
+    let own = opaque(tags).map(|tag| {
+        let alias = format_ident!("__Opaque{}", tag.index);
+        let Some(ty) = &ty else { return code!(type #alias = __rt::Opaque<__rt::Foreign>;) };
+        let views = [code!(Plain), code!(ForeignItems), code!(OptionalForeign)];
+        code!(type #alias = __rt::Best<#({ use __rt::Unfit as _; __rt::Fits::<#ty, __rt::#views>::YES }),*>;)
+    });
+    let items = each_val(tags).map(|tag| {
+        opaque_views(
+            &tag.tags,
+            ty.map(|ty| code_at!(tag.span => <<#ty as __rt::Peel>::Kind as __rt::Holds>::Item)),
+        )
+    });
+    code!(#own #items)
+}
+
+pub(super) fn refinement(refinement: &Refinement) -> TokenStream {
+    let identity = match refinement {
+        Refinement::Reading(reading) => {
+            let reading = ident(reading, Span::call_site());
+            return code!(__rt::Str<__rt::#reading>);
+        }
+        Refinement::Atomic => code!(__rt::Atomic),
+        Refinement::Set { ordered } => code!(__rt::Whole<#ordered>),
+        Refinement::Map { keys, ordered } => {
+            let keys = key_list(keys);
+            code!(__rt::Keyed<#keys, #ordered>)
+        }
+    };
+    code!(__rt::Identified<#identity>)
+}
+
+pub(super) fn key_list(keys: &[&Name]) -> TokenStream {
+    keys.iter().map(|key| key.id()).rfold(code!(()), |rest, id| code!(__rt::Key<#id, #rest>))
+}

@@ -1,0 +1,159 @@
+//! Stage 4: writes the impls. Everything that they do is a call into the runtime.
+
+mod block;
+mod bounds;
+mod constant;
+#[cfg(feature = "describe")]
+mod describe;
+mod field;
+mod record;
+mod relation;
+mod rule;
+mod type_checks;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+
+use crate::hoist::plan::Plan;
+use crate::model::{Body, Condition, Item, PathStep, Tag, any};
+
+/// `quote!`, with errors pointing at `$span`. Local names are the macro's own wherever the tag
+/// came from, so they meet each other and never the user's.
+macro_rules! code_at {
+    ($span:expr => $($tokens:tt)*) => {
+        quote::quote_spanned!($span.resolved_at(proc_macro2::Span::mixed_site())=> $($tokens)*)
+    };
+}
+
+macro_rules! code {
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
+    };
+}
+
+use {code, code_at};
+
+/// Where in the type code is being written.
+#[derive(Clone, Copy)]
+struct Emitter<'a> {
+    item: &'a Item,
+    /// The struct or variant whose fields tags name.
+    holder: &'a Body,
+    variant: Option<&'a syn::Ident>,
+    /// Whether the slot is the holder itself.
+    on_holder: bool,
+    /// The conditions of the hoisted rule being written.
+    conditions: &'a [Condition],
+    /// Inside a probe: its id, and whether it tries the looser side of `relaxed`.
+    probing: Option<(u32, bool)>,
+}
+
+pub fn item(item: &Item, plan: &Plan) -> TokenStream {
+    let emitter = Emitter {
+        item,
+        holder: &item.body,
+        variant: None,
+        on_holder: !item.is_newtype(),
+        conditions: &[],
+        probing: None,
+    };
+    let runtime = &item.runtime;
+    let impls = if item.is_newtype() { emitter.newtype(plan) } else { emitter.record(plan) };
+    let (value, views, checks) = (emitter.value(), emitter.opaque_views(), emitter.type_checks());
+    code! {
+        #[doc(hidden)]
+        #[allow(unused, deprecated, unreachable_patterns, non_camel_case_types, unused_qualifications, clippy::all, clippy::pedantic)]
+        const _: () = {
+            use #runtime::__private as __rt;
+            #views
+            #impls
+            #value
+            #checks
+        };
+    }
+}
+
+impl Emitter<'_> {
+    /// `impl Trait for Type`, with the bounds that its fields need.
+    fn header(&self, name: impl ToTokens) -> TokenStream {
+        let (ident, generics) = (&self.item.ident, bounds::generics(self.item));
+        let (parameters, arguments, bounds) = generics.split_for_impl();
+        code!(#[automatically_derived] impl #parameters __rt::#name for #ident #arguments #bounds)
+    }
+
+    /// A newtype is the value inside, with tags of its own.
+    fn newtype(&self, plan: &Plan) -> TokenStream {
+        let (header, field, tags) =
+            (self.header(code!(Peel)), &self.holder.fields[0], &self.holder.tags);
+        let (member, inner) = (&field.name.0, self.as_trait(field, "Peel"));
+        let (sensitive, wrapped) =
+            (any(tags, &Tag::is_sensitive), plan.local.steps.len() + plan.hoisted.len() > 1);
+        let hide = sensitive.then(|| code!(let slot = slot.sensitive();));
+        let (judges_empty, rules) = (rule::judges_empty(tags), self.plan(plan));
+        code! {
+            #header {
+                type Kind = #inner::Kind;
+                type Presence = #inner::Presence;
+
+                const SENSITIVE: __rt::bool = #sensitive || #inner::SENSITIVE;
+                const OPAQUE: __rt::bool = #inner::OPAQUE;
+                const WRAPPED: __rt::bool = #wrapped || #inner::WRAPPED;
+                const JUDGES_EMPTY: __rt::bool = #judges_empty || #inner::JUDGES_EMPTY;
+
+                #[inline]
+                fn leaf(this: &Self) -> __rt::Option<&__rt::Leaf<Self>> {
+                    #inner::leaf(&this.#member)
+                }
+
+                #[inline]
+                fn check_wrappers<__Mode: __rt::Mode>(pair: __rt::Pair<'_, __rt::Leaf<Self>>) -> __rt::Flow {
+                    let slot = __rt::SlotOf::<Self, __rt::Plain, __Mode>::new(pair);
+                    #hide
+                    let mut flow = __rt::Flow::SKIP;
+                    #rules
+                    flow
+                }
+            }
+        }
+    }
+
+    fn value(&self) -> TokenStream {
+        let header = self.header(code!(Value));
+        let own = self.item.bodies().any(|body| body.has(Tag::is_transition));
+        let checked = |body: &'_ Body| {
+            let fields = body.fields.iter().filter(|field| !field::is_opaque(body.tags_of(field)));
+            fields.map(|field| field.ty.clone()).collect::<Vec<_>>()
+        };
+        let types: Vec<_> = self.item.bodies().flat_map(checked).filter(|_| !own).collect();
+        let inherited = types.iter().filter(|_| self.item.is_newtype());
+        #[cfg(feature = "describe")]
+        let describe = self.describe();
+        #[cfg(not(feature = "describe"))]
+        let describe = code!();
+        code! {
+            #header {
+                const OWN_TRANSITIONS: __rt::bool = #own #(| <#inherited as __rt::Value>::OWN_TRANSITIONS)*;
+                const TRANSITIONS: __rt::bool = #own #(| <#types as __rt::Value>::TRANSITIONS)*;
+                #describe
+            }
+        }
+    }
+
+    /// The id of a tag, which errors carry so that tools can find it in the description.
+    fn rule_id(&self, tag: &Tag) -> TokenStream {
+        let (name, index) = (format!("::{}", self.item.ident), tag.index);
+        code!(__rt::RuleId { owner: ::core::concat!(::core::module_path!(), #name), index: #index })
+    }
+}
+
+fn ident(name: &str, span: Span) -> syn::Ident {
+    syn::Ident::new(name, span.resolved_at(Span::mixed_site()))
+}
+
+fn step(step: &PathStep) -> TokenStream {
+    match step {
+        PathStep::Stay => code!(__rt::Step::Stay),
+        PathStep::Field(name) => code!(__rt::Step::Field(#name)),
+        PathStep::Index(index) => code!(__rt::Step::Index(#index)),
+    }
+}

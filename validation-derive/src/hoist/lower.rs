@@ -1,0 +1,318 @@
+//! Turns lists of tags into blocks of steps.
+
+use std::cmp::Ordering;
+use std::mem;
+
+use super::plan::{
+    Access, Action, Block, Expectation, Guard, Plan, Probe, Refinement, Setting, Step,
+};
+use super::relations;
+use crate::check::compare;
+use crate::model::{
+    Argument, Body, Condition, Field, Kind, ListType, Literal, Reach, Style, Tag, Wrapper, any,
+    beside,
+};
+
+/// The block of a struct or variant: its own tags, then each field's.
+pub fn body(body: &Body) -> Block<'_> {
+    let own_list = |field, tags| {
+        let mut block = Value::new(body, tags, false).block(tags);
+        // The field's view already says this.
+        block.refinements.clear();
+        block.steps.push(Step::new(None, Action::Descend(field)));
+        block
+    };
+    if body.style == Style::Newtype {
+        return own_list(&body.fields[0], &body.tags);
+    }
+    let mut block = Value::new(body, &body.tags, true).steps(&body.tags);
+    let into =
+        |field| Step::new(None, Action::Into(Access::Field(field), own_list(field, &field.tags)));
+    block.steps.extend(body.fields.iter().map(into));
+    relations::gather(&mut block);
+    block
+}
+
+/// What `tags` say their value is. A map list may take its keys from the `outer` tags.
+pub fn refinements<'a>(tags: &'a [Tag], outer: &[&'a Tag]) -> Vec<Refinement<'a>> {
+    let mut keys: Vec<_> =
+        tags.iter().chain(outer.iter().copied()).filter_map(Tag::list_map_key).collect();
+    keys.sort_by_key(|key| key.id());
+    keys.dedup();
+    let unique = tags.iter().find(|tag| matches!(tag.kind, Kind::Unique(_)));
+    let ordered = unique.is_some();
+    let identity =
+        unique.into_iter().chain(tags).find_map(Tag::list_type).map(|list_type| match list_type {
+            ListType::Atomic => Refinement::Atomic,
+            ListType::Set => Refinement::Set { ordered },
+            ListType::Map => Refinement::Map { keys, ordered },
+        });
+    tags.iter()
+        .find_map(Tag::reading)
+        .map(Refinement::Reading)
+        .into_iter()
+        .chain(identity)
+        .collect()
+}
+
+/// A tagged value, and the wrappers and lists that lowering has entered on it.
+#[derive(Clone)]
+struct Value<'a> {
+    holder: &'a Body,
+    is_holder: bool,
+    setting: Setting,
+    outer: Vec<&'a Tag>,
+    guards: Vec<Guard<'a>>,
+    refinements: Vec<Refinement<'a>>,
+}
+
+impl<'a> Value<'a> {
+    fn new(holder: &'a Body, tags: &'a [Tag], is_holder: bool) -> Self {
+        let conditional_identity = tags.iter().any(|tag| {
+            tag.is_wrapper() && beside(&tag.tags).iter().any(|it| it.list_type().is_some())
+        });
+        let identity_is_known = !conditional_identity && !tags.iter().any(Tag::is_refused);
+        let setting = Setting { identity_is_known, ..Setting::default() };
+        Self {
+            holder,
+            is_holder,
+            setting,
+            outer: Vec::new(),
+            guards: Vec::new(),
+            refinements: Vec::new(),
+        }
+    }
+
+    fn block(self, tags: &'a [Tag]) -> Block<'a> {
+        let mut block = self.steps(tags);
+        relations::gather(&mut block);
+        block
+    }
+
+    fn steps(mut self, tags: &'a [Tag]) -> Block<'a> {
+        let all = beside(tags);
+        let excused = all.iter().any(|tag| tag.is_refused());
+        self.setting.excludes_zero |= excused || all.iter().any(|tag| excludes_zero(tag));
+        self.setting.has_presence_tag |=
+            excused || all.iter().any(|tag| tag.is("required") || tag.is("optional"));
+        let mut block = Block { refinements: refinements(tags, &self.outer), ..Block::default() };
+        self.lower(tags, &mut block);
+        merge(&mut block);
+        block
+    }
+
+    fn lower(&self, tags: &'a [Tag], block: &mut Block<'a>) {
+        let mut within = self.clone();
+        within.outer.extend(tags);
+        for tag in tags {
+            match &tag.kind {
+                Kind::Wrapper(Wrapper::Tightened) => {
+                    block.probes.push(Probe { id: tag.index, option: None, plan: Plan::default() });
+                    within.wrapped(Guard::Tightened { probe: tag.index }, &tag.tags, block);
+                }
+                Kind::Wrapper(wrapper) => within.wrapped(Guard::Plain(wrapper), &tag.tags, block),
+                Kind::Relaxed(option) => {
+                    block.probes.push(Probe {
+                        id: tag.index,
+                        option: Some(option),
+                        plan: Plan::default(),
+                    });
+                    for side in &tag.tags {
+                        let loose = side.kind == Kind::Wrapper(Wrapper::To);
+                        within.wrapped(
+                            Guard::Relaxed { probe: tag.index, option, loose },
+                            &side.tags,
+                            block,
+                        );
+                    }
+                }
+                Kind::IfMode { modality, mode } => {
+                    let Some((discriminator, guards)) = discriminator(self.holder, modality) else {
+                        continue;
+                    };
+                    within.guards.splice(..0, guards.iter().cloned());
+                    let is_mode =
+                        Condition::Is(vec![discriminator.name.clone()], vec![mode.clone()]);
+                    block.steps.push(within.step(tag, within.when(is_mode, tag)));
+                    list_mode(block, tag, discriminator, (mode, within.guards.clone()));
+                    within.guards.drain(..guards.len());
+                }
+                _ => block.steps.extend(
+                    within.actions(tag, tags).into_iter().map(|action| within.step(tag, action)),
+                ),
+            }
+        }
+    }
+
+    fn wrapped(&self, guard: Guard<'a>, tags: &'a [Tag], block: &mut Block<'a>) {
+        let mut inside = self.clone();
+        inside.guards.push(guard);
+        for refinement in refinements(tags, &self.outer) {
+            if matches!(refinement, Refinement::Map { .. }) {
+                block.forks.push((inside.guards.clone(), refinement.clone()));
+            }
+            inside.refinements.push(refinement);
+        }
+        inside.lower(tags, block);
+    }
+
+    fn step(&self, tag: &'a Tag, action: Action<'a>) -> Step<'a> {
+        Step {
+            tag: Some(tag),
+            guards: self.guards.clone(),
+            refinements: self.refinements.clone(),
+            action,
+        }
+    }
+
+    fn when(&self, condition: Condition, tag: &'a Tag) -> Action<'a> {
+        let inside = Self { guards: Vec::new(), refinements: Vec::new(), ..self.clone() };
+        Action::When(condition, inside.steps(&tag.tags))
+    }
+
+    fn actions(&self, tag: &'a Tag, siblings: &'a [Tag]) -> Vec<Action<'a>> {
+        let unchecked = siblings.iter().any(|sibling| sibling.kind == Kind::CustomUnique);
+        vec![match &tag.kind {
+            Kind::Rule(..) | Kind::EnumExclude | Kind::KeyOf(_) | Kind::Custom { .. } => {
+                Action::Rule(self.setting)
+            }
+            Kind::ListType(ListType::Atomic) => Action::Expect(Expectation::List),
+            Kind::ListType(_) | Kind::Unique(_) if unchecked => Action::Expect(Expectation::List),
+            Kind::ListType(_) | Kind::Unique(_) => Action::Unique,
+            Kind::ListMapKey(key) => Action::Expect(Expectation::Key(key)),
+            Kind::When(condition) => self.when(condition.clone(), tag),
+            Kind::Member { .. } | Kind::UnionDiscriminator { .. } | Kind::Dependent { .. } => {
+                Action::Relation(None)
+            }
+            Kind::Reach(reach) => return self.reach(reach, tag),
+            Kind::Wrapper(_)
+            | Kind::Relaxed(_)
+            | Kind::IfMode { .. }
+            | Kind::ModeDiscriminator { .. } => return Vec::new(),
+            Kind::CustomUnique | Kind::Opaque | Kind::Sensitive | Kind::Refused => {
+                return Vec::new();
+            }
+        }]
+    }
+
+    fn reach(&self, reach: &'a Reach, tag: &'a Tag) -> Vec<Action<'a>> {
+        let own_field = match reach {
+            Reach::Subfield(name) if self.is_holder => self.holder.field(name),
+            _ => None,
+        };
+        let expectation = match reach {
+            Reach::EachVal if any(&tag.tags, &Tag::is_transition) => Some(Expectation::Pairing),
+            Reach::Item(keys) => {
+                Some(Expectation::KeyedBy(keys.iter().map(|(name, _)| name).collect()))
+            }
+            _ => None,
+        };
+        let expect = expectation.filter(|_| self.setting.identity_is_known).map(Action::Expect);
+        let block = Value::new(self.holder, &tag.tags, false).block(&tag.tags);
+        expect
+            .into_iter()
+            .chain([Action::Into(own_field.map_or(Access::Reach(reach), Access::Field), block)])
+            .collect()
+    }
+}
+
+/// Adds a mode to the step that forbids the value in all other modes.
+fn list_mode<'a>(
+    block: &mut Block<'a>,
+    tag: &'a Tag,
+    field: &'a Field,
+    mode: (&'a crate::model::Constant, Vec<Guard<'a>>),
+) {
+    for step in &mut block.steps {
+        if let Action::Unlisted { discriminator, modes } = &mut step.action
+            && discriminator.name == field.name
+        {
+            return modes.push(mode);
+        }
+    }
+    block
+        .steps
+        .push(Step::new(Some(tag), Action::Unlisted { discriminator: field, modes: vec![mode] }));
+}
+
+/// The field that holds a modality's mode, and the wrappers that switch the modality on.
+fn discriminator<'a>(holder: &'a Body, modality: &str) -> Option<(&'a Field, Vec<Guard<'a>>)> {
+    fn guards<'a>(tags: &'a [Tag], modality: &str) -> Option<Vec<Guard<'a>>> {
+        tags.iter().find_map(|tag| match &tag.kind {
+            Kind::ModeDiscriminator { modality: own } if own == modality => Some(Vec::new()),
+            Kind::Wrapper(Wrapper::Tightened | Wrapper::From | Wrapper::To) | Kind::Relaxed(_) => {
+                guards(&tag.tags, modality)
+            }
+            Kind::Wrapper(wrapper) => {
+                Some([vec![Guard::Plain(wrapper)], guards(&tag.tags, modality)?].concat())
+            }
+            _ => None,
+        })
+    }
+    holder.fields.iter().find_map(|field| Some((field, guards(&field.tags, modality)?)))
+}
+
+/// Joins the steps that have one target but stood in different wrappers, so that the gates of
+/// one stop the other, as they would without the wrappers.
+pub(super) fn merge(block: &mut Block) {
+    for mut step in mem::take(&mut block.steps) {
+        let same_target = |earlier: &&mut Step| {
+            earlier.refinements == step.refinements
+                && match (&earlier.action, &step.action) {
+                    (Action::Into(a, _), Action::Into(b, _)) => {
+                        a == b && earlier.tag.is_some() && step.tag.is_some()
+                    }
+                    (Action::When(a, _), Action::When(b, _)) => a == b,
+                    _ => false,
+                }
+        };
+        let Some(earlier) = block.steps.iter_mut().find(same_target) else {
+            block.steps.push(step);
+            continue;
+        };
+        let (first, second) = (take_guarded(earlier), take_guarded(&mut step));
+        if let Some(inner) = earlier.inner_mut() {
+            inner.probes = [first.probes, second.probes].concat();
+            inner.forks = [first.forks, second.forks].concat();
+            inner.refinements = [first.refinements, second.refinements].concat();
+            inner.steps = [first.steps, second.steps].concat();
+            merge(inner);
+        }
+    }
+}
+
+/// Takes a step's block, with the step's guards moved onto the steps inside.
+fn take_guarded<'a>(step: &mut Step<'a>) -> Block<'a> {
+    let (guards, mut block) =
+        (mem::take(&mut step.guards), step.inner_mut().map(mem::take).unwrap_or_default());
+    if !guards.is_empty() {
+        let refinements = mem::take(&mut block.refinements);
+        for step in &mut block.steps {
+            step.guards.splice(..0, guards.iter().cloned());
+            step.refinements.splice(..0, refinements.iter().cloned());
+        }
+        block.forks.iter_mut().for_each(|(own, _)| _ = own.splice(..0, guards.iter().cloned()));
+    }
+    block
+}
+
+/// Whether a tag refuses 0. A constant whose value is unknown here gets the benefit of the doubt.
+fn excludes_zero(tag: &Tag) -> bool {
+    let holds = |value: &Literal, test: fn(Ordering) -> bool| {
+        compare(value, &Literal::Integer(0)).is_none_or(test)
+    };
+    match &tag.kind {
+        Kind::Rule(spec, Argument::Constant(bound)) => match spec.name {
+            "minimum" => holds(&bound.value, Ordering::is_gt),
+            "exclusive_minimum" => holds(&bound.value, Ordering::is_ge),
+            "maximum" => holds(&bound.value, Ordering::is_lt),
+            "exclusive_maximum" => holds(&bound.value, Ordering::is_le),
+            "neq" => holds(&bound.value, Ordering::is_eq),
+            _ => false,
+        },
+        Kind::Rule(_, Argument::Values(values)) => {
+            values.iter().all(|it| holds(&it.value, Ordering::is_ne))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,144 @@
+//! Fields and variants, with the names that serde gives them.
+
+use proc_macro2::Span;
+use serde_derive_internals::{Ctxt, Derive, ast, attr};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit_mut::VisitMut;
+
+use super::tags::{Parser, merge};
+use crate::model::{Body, Field, Name, PathStep, Representation, Style, Tag, Variant};
+
+/// serde's keys that shape a path or a description. It refuses keys that it does not know, so
+/// all others are left out.
+const SERDE_KEYS: &[&str] = &[
+    "rename",
+    "rename_all",
+    "rename_all_fields",
+    "tag",
+    "content",
+    "untagged",
+    "other",
+    "flatten",
+    "transparent",
+    "default",
+    "skip",
+    "skip_serializing",
+    "skip_deserializing",
+];
+
+pub fn read(
+    input: &syn::DeriveInput,
+    tags: Vec<Tag>,
+    parser: &Parser,
+) -> (Body, Option<Vec<Variant>>) {
+    if let syn::Data::Union(union) = &input.data {
+        parser
+            .errors
+            .add(union.union_token.span, "`Validate` works on structs and enums, not on unions");
+        return (Body::default(), None);
+    }
+    let mut input = input.clone();
+    KeepSerdeKeys.visit_derive_input_mut(&mut input);
+    let context = Ctxt::new();
+    let private = syn::Ident::new("__private", Span::call_site());
+    let container = ast::Container::from_ast(&context, &input, Derive::Deserialize, &private);
+    // serde's own derive reports mistakes in its attributes.
+    _ = context.check();
+    let Some(ast::Container { attrs, data, .. }) = container else {
+        return (Body::default(), None);
+    };
+    match &data {
+        ast::Data::Struct(style, fields) => {
+            (body(*style, fields, tags, Some(&attrs), parser), None)
+        }
+        ast::Data::Enum(variants) => {
+            let variants = variants.iter().map(|it| variant(it, &attrs, parser)).collect();
+            (Body { tags, ..Body::default() }, Some(variants))
+        }
+    }
+}
+
+fn variant(variant: &ast::Variant, container: &attr::Container, parser: &Parser) -> Variant {
+    let tags = parser.list(&parser.arguments(&variant.original.attrs));
+    let representation = match container.tag() {
+        _ if variant.attrs.untagged() => Representation::Untagged,
+        attr::TagType::None => Representation::Untagged,
+        attr::TagType::External => Representation::External,
+        attr::TagType::Internal { tag } => Representation::Internal { tag: tag.clone() },
+        attr::TagType::Adjacent { tag, content } => {
+            Representation::Adjacent { tag: tag.clone(), content: content.clone() }
+        }
+    };
+    let on_wire = !(variant.attrs.skip_deserializing() && variant.attrs.skip_serializing());
+    let fields = if on_wire { variant.fields.as_slice() } else { &[] };
+    Variant {
+        ident: variant.ident.clone(),
+        wire_name: variant.attrs.name().deserialize_name().to_string(),
+        representation,
+        other: variant.attrs.other(),
+        on_wire,
+        body: body(variant.style, fields, tags, None, parser),
+    }
+}
+
+fn body(
+    style: ast::Style,
+    all: &[ast::Field],
+    tags: Vec<Tag>,
+    container: Option<&attr::Container>,
+    parser: &Parser,
+) -> Body {
+    let transparent = container.is_some_and(attr::Container::transparent);
+    let all_default = container.is_some_and(|container| !container.default().is_none());
+    let mut fields = Vec::new();
+    for field in all {
+        let arguments = parser.arguments(&field.original.attrs);
+        let skipped = (field.attrs.skip_deserializing() && field.attrs.skip_serializing())
+            || (transparent && !field.attrs.transparent());
+        if skipped {
+            if let Some(tag) =
+                arguments.iter().find(|tag| quote::quote!(#tag).to_string() != "opaque")
+            {
+                parser.errors.add(
+                    tag.span(),
+                    "serde skips this field, so it is never validated: remove the tag",
+                );
+            }
+            continue;
+        }
+        let step = match style {
+            ast::Style::Tuple if !transparent => PathStep::Index(fields.len()),
+            ast::Style::Struct if !transparent && !field.attrs.flatten() => {
+                PathStep::Field(field.attrs.name().deserialize_name().to_string())
+            }
+            _ => PathStep::Stay,
+        };
+        let (name, ty) = (Name(field.member.clone()), field.ty.clone());
+        let defaulted = all_default || !field.attrs.default().is_none();
+        fields.push(Field { name, ty, step, defaulted, tags: parser.list(&arguments) });
+    }
+    match (style, fields.as_mut_slice()) {
+        (style, [only]) if transparent || matches!(style, ast::Style::Newtype) => {
+            let tags = merge(tags.into_iter().chain(only.tags.drain(..)));
+            Body { style: Style::Newtype, tags, fields }
+        }
+        (ast::Style::Struct, _) => Body { style: Style::Named, tags, fields },
+        (ast::Style::Tuple, _) => Body { style: Style::Tuple, tags, fields },
+        (ast::Style::Unit | ast::Style::Newtype, _) => Body { style: Style::Unit, tags, fields },
+    }
+}
+
+struct KeepSerdeKeys;
+
+impl VisitMut for KeepSerdeKeys {
+    fn visit_attribute_mut(&mut self, attribute: &mut syn::Attribute) {
+        if attribute.path().is_ident("serde") {
+            let keys = attribute
+                .parse_args_with(Punctuated::<syn::Meta, syn::Token![,]>::parse_terminated);
+            let known = |key: &syn::Meta| SERDE_KEYS.iter().any(|name| key.path().is_ident(name));
+            let keys = keys.into_iter().flatten().filter(known);
+            attribute.meta = syn::parse_quote!(serde(#(#keys),*));
+        }
+    }
+}
