@@ -1,1 +1,19 @@
-//! Serving and publishing the rules of `validation-runtime`.
+//! Serves and publishes the rules of types that derive `Validate`.
+//!
+//! Register your types in a [`Scheme`]. Everything else reads it:
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `webhook` | One function from an `AdmissionReview` to its response, and its configuration |
+//! | `router` | That function as an axum router |
+//! | `server` | That router behind TLS, with `/healthz` and `/metrics` |
+//! | `cli` | Subcommands for your operator's binary |
+
+#[cfg(feature = "cli")]
+pub mod cli;
+mod scheme;
+#[cfg(feature = "webhook")]
+pub mod webhook;
+
+pub use kube::core::GroupVersionKind;
+pub use scheme::{HandWritten, Kind, Object, Registration, Scheme, SchemeBuilder, SetupError};

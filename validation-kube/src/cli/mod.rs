@@ -1,0 +1,81 @@
+//! Subcommands for an operator's own binary.
+//!
+//! ```no_run
+//! use clap::Parser;
+//! use validation_kube::{Scheme, cli::Command};
+//!
+//! #[derive(Parser)]
+//! struct Arguments {
+//!     #[command(subcommand)]
+//!     command: Command,
+//! }
+//!
+//! # fn scheme() -> Scheme { unimplemented!() }
+//! fn main() -> std::process::ExitCode {
+//!     Arguments::parse().command.run(scheme())
+//! }
+//! ```
+//!
+//! To keep subcommands of your own, put [`Command`] in a variant marked `#[command(flatten)]`.
+
+mod serve;
+mod webhook_config;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use crate::Scheme;
+
+/// The exit status when a command could not do its job.
+const TROUBLE: u8 = 2;
+
+type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error>>;
+
+/// What a binary can do with its [`Scheme`].
+#[derive(Debug, clap::Subcommand)]
+#[non_exhaustive]
+pub enum Command {
+    /// Print the ValidatingWebhookConfiguration that sends requests to `serve`
+    WebhookConfig(webhook_config::Arguments),
+    /// Run the admission webhook over TLS
+    Serve(serve::Arguments),
+}
+
+impl Command {
+    /// Runs the command. If it cannot do its job, it says why on standard error and returns 2.
+    ///
+    /// It starts its own async runtime where it needs one, so call it from synchronous code.
+    pub fn run(self, scheme: Scheme) -> ExitCode {
+        let outcome = match self {
+            Self::WebhookConfig(arguments) => arguments.run(&scheme),
+            Self::Serve(arguments) => arguments.run(scheme),
+        };
+        outcome.unwrap_or_else(|error| {
+            eprintln!("error: {error}");
+            ExitCode::from(TROUBLE)
+        })
+    }
+}
+
+/// The flag that turns options on. `Scheme::operation` checks the names.
+#[derive(Debug, clap::Args)]
+struct Gates {
+    /// Turn on a feature gate; repeat the flag or separate names with commas
+    #[arg(long, value_name = "GATE", value_delimiter = ',')]
+    enable: Vec<String>,
+}
+
+/// Prints objects as a stream of YAML documents.
+fn print_yaml(objects: impl IntoIterator<Item: Serialize>) -> Outcome<()> {
+    for object in objects {
+        write!(io::stdout(), "---\n{}", serde_saphyr::to_string(&object)?)?;
+    }
+    Ok(())
+}
+
+/// Runs a command's async part on a runtime of its own.
+fn block_on<T>(work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
+    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(work)
+}

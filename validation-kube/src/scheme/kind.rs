@@ -1,0 +1,146 @@
+use std::any::{Any, TypeId};
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use kube::core::{ApiResource, GroupVersionKind, ObjectMeta};
+use serde::Deserializer;
+use validation_runtime::describe::Description;
+use validation_runtime::{Error, Operation, Report};
+
+use super::migration::HandWritten;
+use super::{decode, internal};
+
+/// One version of a kind, as a [`Scheme`](super::Scheme) holds it.
+///
+/// Start one with [`Kind::custom_resource`], [`Kind::resource`] or [`Kind::named`].
+pub struct Kind {
+    pub(super) gvk: GroupVersionKind,
+    pub(super) resource: ApiResource,
+    pub(super) is_namespaced: bool,
+    pub(super) description: Description,
+    /// Whether a message that we did not write could quote a `sensitive` value.
+    pub(super) has_secrets: bool,
+    pub(super) crd: Option<CustomResourceDefinition>,
+    pub(super) is_stored: bool,
+    /// By path, without the leading slash.
+    pub(super) subresources: BTreeMap<String, Kind>,
+    pub(super) rust_type: RustType,
+    pub(super) conversions: HashMap<TypeId, Conversion>,
+    pub(super) hand_written: Option<HandWrittenRules>,
+    pub(super) takeover: bool,
+}
+
+/// What can be done with values of the registered type.
+pub(super) struct RustType {
+    pub id: TypeId,
+    pub from_json: fn(&str) -> serde_json::Result<Object>,
+    pub deserialize: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Object>,
+    pub validate: fn(&dyn Any, Option<&dyn Any>, &Operation) -> Report,
+    pub metadata: fn(&dyn Any) -> Option<&ObjectMeta>,
+}
+
+type Conversion = Box<dyn Fn(&dyn Any) -> Result<Object, String> + Send + Sync>;
+type HandWrittenRules =
+    Box<dyn Fn(&dyn Any, Option<&dyn Any>, &Operation, &mut HandWritten) + Send + Sync>;
+
+/// A value of a registered type, for [`Scheme::validate`](super::Scheme::validate).
+#[derive(Debug)]
+pub struct Object(pub(super) Box<dyn Any + Send + Sync>);
+
+impl Kind {
+    /// Its group, version and kind.
+    pub fn gvk(&self) -> &GroupVersionKind {
+        &self.gvk
+    }
+
+    /// Its names, the plural among them.
+    pub fn api_resource(&self) -> &ApiResource {
+        &self.resource
+    }
+
+    /// Whether its objects live in a namespace.
+    pub fn is_namespaced(&self) -> bool {
+        self.is_namespaced
+    }
+
+    /// Its fields and rules.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// What kube-rs generates for this version alone, if it is a custom resource.
+    pub fn crd(&self) -> Option<&CustomResourceDefinition> {
+        self.crd.as_ref()
+    }
+
+    /// The subresources that map to another kind, by their path without the leading slash.
+    pub fn subresources(&self) -> impl Iterator<Item = (&str, &Kind)> {
+        self.subresources.iter().map(|(path, kind)| (path.as_str(), kind))
+    }
+
+    /// Whether a hand-written validator runs beside the tags.
+    pub fn has_hand_written_rules(&self) -> bool {
+        self.hand_written.is_some()
+    }
+
+    /// Reads one object of this kind.
+    ///
+    /// # Errors
+    /// The first field that does not fit its type. The error never quotes a `sensitive` value.
+    pub fn deserialize<'de>(&self, deserializer: impl Deserializer<'de>) -> Result<Object, Error> {
+        let mut track = serde_path_to_error::Track::new();
+        let tracked = serde_path_to_error::Deserializer::new(deserializer, &mut track);
+        let object =
+            (self.rust_type.deserialize)(&mut <dyn erased_serde::Deserializer>::erase(tracked));
+        object.map_err(|error| decode::explain(&track.path(), &error.to_string(), self.has_secrets))
+    }
+
+    pub(super) fn parse(&self, json: &str) -> Result<Object, Error> {
+        (self.rust_type.from_json)(json).map_err(|error| {
+            let malformed = || Error::invalid("", format!("cannot be read: {error}"));
+            if !error.is_data() {
+                return malformed();
+            }
+            // Tracking the path is slow, so only a failure pays for it.
+            let tracked = self.deserialize(&mut serde_json::Deserializer::from_str(json));
+            tracked.err().unwrap_or_else(|| internal("the object reads differently each time"))
+        })
+    }
+
+    /// The kind that this operation's subresource maps to.
+    pub(crate) fn subresource(&self, operation: &Operation) -> Option<&Kind> {
+        self.subresources.get(operation.subresource_path())
+    }
+
+    /// `object` as a value of this kind's type. A converted value is kept in `slot`.
+    pub(super) fn convert<'a>(
+        &self,
+        object: &'a dyn Any,
+        slot: &'a mut Option<Object>,
+    ) -> Result<&'a dyn Any, Error> {
+        let value = object.downcast_ref::<Object>().map_or(object, |object| &*object.0);
+        if value.type_id() == self.rust_type.id {
+            return Ok(value);
+        }
+        let conversion = self.conversions.get(&value.type_id()).ok_or_else(|| {
+            internal(format_args!("no conversion of this object to {self} is registered"))
+        })?;
+        let converted = conversion(value)
+            .map_err(|why| internal(format_args!("cannot convert to {self}: {why}")))?;
+        Ok(&*slot.insert(converted).0)
+    }
+}
+
+/// `example.com/v1 Database`.
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.resource.api_version, self.gvk.kind)
+    }
+}
+
+impl fmt::Debug for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Kind({self})")
+    }
+}

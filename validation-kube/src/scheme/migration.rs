@@ -1,0 +1,124 @@
+//! Running a hand-written validator beside the tags that are to replace it.
+
+use std::any::Any;
+use std::collections::HashSet;
+
+use validation_runtime::{Error, ErrorList, Operation, Reason, Report};
+
+use super::Kind;
+use super::telemetry::{self, catch_panic};
+
+/// Collects the errors of a [hand-written validator](super::Registration::hand_written).
+#[derive(Debug, Default)]
+pub struct HandWritten(Vec<Finding>);
+
+#[derive(Debug)]
+struct Finding {
+    error: Error,
+    is_covered: bool,
+}
+
+impl HandWritten {
+    /// Reports an error that no tag gives. It always stands.
+    pub fn report(&mut self, error: Error) {
+        self.0.push(Finding { error, is_covered: false });
+    }
+
+    /// Reports an error that a tag should give too, with the same reason, path and origin.
+    pub fn covered(&mut self, error: Error) {
+        self.0.push(Finding { error, is_covered: true });
+    }
+
+    fn covered_errors(&self) -> impl Iterator<Item = &Error> {
+        self.0.iter().filter(|finding| finding.is_covered).map(|finding| &finding.error)
+    }
+
+    fn into_errors(self, replace: impl Fn(&Error) -> bool) -> ErrorList {
+        let stands = |finding: &Finding| !(finding.is_covered && replace(&finding.error));
+        self.0.into_iter().filter(stands).map(|finding| finding.error).collect()
+    }
+}
+
+/// Runs the tags and the hand-written validator, if there is one, and decides between them.
+pub(super) fn validate(
+    kind: &Kind,
+    new: &dyn Any,
+    old: Option<&dyn Any>,
+    operation: &Operation,
+) -> Result<Report, Error> {
+    let declared = catch_panic(kind, || (kind.rust_type.validate)(new, old, operation));
+    let Some(validate_by_hand) = &kind.hand_written else { return declared };
+    let mut by_hand = HandWritten::default();
+    validate_by_hand(new, old, operation, &mut by_hand);
+
+    Ok(match declared {
+        Ok(declared) => {
+            telemetry::report_mismatches(kind, &mismatches(&by_hand, &declared));
+            decide(by_hand, declared, kind.takeover)
+        }
+        Err(panic) => {
+            let mut errors = by_hand.into_errors(|_| false);
+            errors.extend(kind.takeover.then_some(panic));
+            errors.into()
+        }
+    })
+}
+
+fn decide(by_hand: HandWritten, declared: Report, takeover: bool) -> Report {
+    let (declared, warnings, shadowed) = declared.into_parts();
+    if !takeover {
+        return Report::new(by_hand.into_errors(|_| false), warnings, shadowed);
+    }
+    // A shadowed tag refuses nothing yet, so the error that it covers has to stay.
+    let (enforced, in_shadow) = (Matcher::new(&declared), Matcher::new(&shadowed));
+    let mut errors = by_hand.into_errors(|it| enforced.matches(it) || !in_shadow.matches(it));
+    errors.extend(declared);
+    Report::new(errors, warnings, shadowed)
+}
+
+/// Each error that only one side gives, with what to do about it.
+fn mismatches<'a>(
+    by_hand: &'a HandWritten,
+    declared: &'a Report,
+) -> Vec<(&'a Error, &'static str)> {
+    let by_tags = Matcher::new(declared.errors().iter().chain(declared.shadowed()));
+    let covered = Matcher::new(by_hand.covered_errors());
+    // Past the runtime's limits the tags' list is cut short, so an absence proves nothing.
+    let is_whole = declared.errors().iter().all(|error| error.reason() != Reason::InternalError);
+
+    let mut seen = HashSet::new();
+    let only_by_hand = (by_hand.covered_errors())
+        .filter(|error| is_whole && seen.insert(*error) && !by_tags.matches(error))
+        .map(|error| (error, if Matcher::key(error).is_some() { NO_TAG } else { NO_ORIGIN }));
+    let only_by_tags = declared.errors().iter().filter(|error| !covered.matches(error));
+    only_by_hand.chain(only_by_tags.map(|error| (error, NOT_COVERED))).collect()
+}
+
+const NO_TAG: &str = "no tag gave this covered error: add or fix the tag, or pass the error to \
+    `report` instead of `covered`; on an update, make the hand-written rule skip unchanged values";
+const NO_ORIGIN: &str = "a covered Invalid error needs an origin: name its tag with `with_origin`";
+const NOT_COVERED: &str = "only the tags gave this error: pass its hand-written twin to `covered`, \
+    or fix the tag; leave takeover off until they agree";
+
+/// Finds errors by reason, path and origin.
+struct Matcher(HashSet<Key>);
+
+/// The path is compared as text, since a hand-written one is often parsed from text.
+type Key = (Reason, String, Option<String>);
+
+impl Matcher {
+    fn new<'a>(errors: impl IntoIterator<Item = &'a Error>) -> Self {
+        Self(errors.into_iter().filter_map(Self::key).collect())
+    }
+
+    fn matches(&self, error: &Error) -> bool {
+        Self::key(error).is_some_and(|key| self.0.contains(&key))
+    }
+
+    /// Many rules give `Invalid`, so without an origin it matches nothing.
+    fn key(error: &Error) -> Option<Key> {
+        let (reason, origin) = (error.reason(), error.origin());
+        (reason != Reason::Invalid || origin.is_some())
+            .then(|| (reason, error.field().to_string(), origin.map(str::to_owned)))
+    }
+}

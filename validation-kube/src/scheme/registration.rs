@@ -1,0 +1,135 @@
+use std::any::{Any, TypeId};
+use std::fmt::Display;
+use std::marker::PhantomData;
+
+use kube::core::{ApiResource, ClusterResourceScope, GroupVersionKind};
+use kube::{CustomResourceExt, Resource};
+use serde::de::DeserializeOwned;
+use validation_runtime::describe::Description;
+use validation_runtime::{Operation, Validate};
+
+use super::kind::RustType;
+use super::{HandWritten, Kind, Object, tags};
+
+/// A [`Kind`] on its way into a scheme, while its type `T` is still known.
+#[derive(Debug)]
+#[must_use = "pass it to `SchemeBuilder::register`"]
+pub struct Registration<T> {
+    pub(super) kind: Kind,
+    rust_type: PhantomData<fn() -> T>,
+}
+
+impl Kind {
+    /// A type that `#[derive(CustomResource)]` generated.
+    pub fn custom_resource<T>() -> Registration<T>
+    where
+        T: Validate + DeserializeOwned + Send + Sync + 'static,
+        T: Resource<DynamicType = ()> + CustomResourceExt,
+    {
+        let mut registration = Self::resource();
+        registration.kind.crd = Some(T::crd());
+        registration
+    }
+
+    /// A type that knows its names and has no CRD, such as one of k8s-openapi's.
+    pub fn resource<T>() -> Registration<T>
+    where
+        T: Validate + DeserializeOwned + Send + Sync + 'static,
+        T: Resource<DynamicType = ()>,
+    {
+        let resource = ApiResource::erase::<T>(&());
+        let gvk = GroupVersionKind::gvk(&resource.group, &resource.version, &resource.kind);
+        let mut registration = Self::named(gvk);
+        let kind = &mut registration.kind;
+        kind.resource = resource;
+        kind.is_namespaced = TypeId::of::<T::Scope>() != TypeId::of::<ClusterResourceScope>();
+        kind.rust_type.metadata = |object| Some(cast::<T>(object).meta());
+        registration
+    }
+
+    /// Any type, under this name. It counts as namespaced, its plural is guessed, and it has no
+    /// annotations for [`Scheme::lift_annotation`](super::Scheme::lift_annotation) to read.
+    pub fn named<T>(gvk: GroupVersionKind) -> Registration<T>
+    where
+        T: Validate + DeserializeOwned + Send + Sync + 'static,
+    {
+        let description = Description::of::<T>();
+        let kind = Self {
+            resource: ApiResource::from_gvk(&gvk),
+            gvk,
+            is_namespaced: true,
+            has_secrets: tags::has_sensitive(&description),
+            description,
+            crd: None,
+            is_stored: false,
+            subresources: Default::default(),
+            rust_type: RustType {
+                id: TypeId::of::<T>(),
+                from_json: |json| serde_json::from_str(json).map(erase::<T>),
+                deserialize: |input| erased_serde::deserialize(input).map(erase::<T>),
+                validate: |new, old, operation| {
+                    cast::<T>(new).validate_with(old.map(cast), operation)
+                },
+                metadata: |_| None,
+            },
+            conversions: Default::default(),
+            hand_written: None,
+            takeover: false,
+        };
+        Registration { kind, rust_type: PhantomData }
+    }
+}
+
+impl<T: Send + Sync + 'static> Registration<T> {
+    /// Makes this the version in which a custom resource with several versions is stored.
+    pub fn storage_version(mut self) -> Self {
+        self.kind.is_stored = true;
+        self
+    }
+
+    /// Accepts objects of another type, such as the stored version, by converting them to this one.
+    /// The client sees the text of a failure.
+    pub fn convert_from<Source: Any, E: Display>(
+        mut self,
+        convert: impl Fn(&Source) -> Result<T, E> + Send + Sync + 'static,
+    ) -> Self {
+        let conversion = move |source: &dyn Any| {
+            convert(cast(source)).map(erase).map_err(|error| error.to_string())
+        };
+        self.kind.conversions.insert(TypeId::of::<Source>(), Box::new(conversion));
+        self
+    }
+
+    /// Says that requests to a subresource carry another kind, as `/scale` carries a `Scale`.
+    pub fn subresource<Body>(mut self, path: &str, body: Registration<Body>) -> Self {
+        let path = Operation::new().subresource(path).subresource_path().to_owned();
+        self.kind.subresources.insert(path, body.kind);
+        self
+    }
+
+    /// Runs a hand-written validator of the new and the old object beside the tags, and reports
+    /// where they differ. Its result stands until [`takeover`](Self::takeover).
+    pub fn hand_written(
+        mut self,
+        validate: impl Fn(&T, Option<&T>, &Operation, &mut HandWritten) + Send + Sync + 'static,
+    ) -> Self {
+        self.kind.hand_written = Some(Box::new(move |new, old, operation, errors| {
+            validate(cast(new), old.map(cast), operation, errors);
+        }));
+        self
+    }
+
+    /// Whether the tags' errors replace the [covered](HandWritten::covered) hand-written ones.
+    pub fn takeover(mut self, takeover: bool) -> Self {
+        self.kind.takeover = takeover;
+        self
+    }
+}
+
+fn erase<T: Send + Sync + 'static>(value: T) -> Object {
+    Object(Box::new(value))
+}
+
+fn cast<T: Any>(object: &dyn Any) -> &T {
+    object.downcast_ref().expect("`Kind::convert` has checked the type")
+}

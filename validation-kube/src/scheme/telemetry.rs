@@ -1,0 +1,73 @@
+//! Counters and logs. A label holds only names from the program's source.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use metrics::{Label, counter};
+use validation_runtime::{Error, ErrorList, Quoted, Report};
+
+use super::{Kind, internal};
+
+/// How many of one request's mismatches are logged. All are counted.
+const MAX_LOGGED_MISMATCHES: usize = 20;
+
+/// Runs the user's code. A panic is counted, logged and returned as an `InternalError`.
+pub(super) fn catch_panic<T>(kind: &Kind, run: impl FnOnce() -> T) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(payload.downcast_ref::<&str>().copied()).filter(|_| !kind.has_secrets);
+        let panic = Quoted(text.unwrap_or("(withheld)"));
+        tracing::error!(%kind, %panic, "validation panicked");
+        counter!("declarative_validation_panic_total", labels(kind)).increment(1);
+        internal("validation panicked: the server's log says where")
+    })
+}
+
+/// Logs no value and no detail, since a hand-written one could be `sensitive`.
+pub(super) fn report_mismatches(kind: &Kind, mismatches: &[(&Error, &str)]) {
+    for (error, advice) in mismatches.iter().take(MAX_LOGGED_MISMATCHES) {
+        tracing::error!(
+            %kind,
+            reason = %error.reason(),
+            field = %error.field(),
+            origin = error.origin(),
+            mismatches = mismatches.len(),
+            "hand-written and declarative validation differ: {advice}",
+        );
+    }
+    add("declarative_validation_mismatch_total", kind, mismatches.len());
+}
+
+pub(super) fn count(kind: &Kind, report: &Report) {
+    add("duplicate_validation_error_total", kind, repeats(report.errors()));
+    count_by_rule("declarative_validation_warning_total", kind, report.warnings());
+    count_by_rule("declarative_validation_shadowed_total", kind, report.shadowed());
+}
+
+/// How many errors read exactly like an earlier one.
+fn repeats(errors: &ErrorList) -> usize {
+    let distinct: HashSet<_> = errors.iter().map(|it| (it.to_string(), it.origin())).collect();
+    errors.len() - distinct.len()
+}
+
+fn count_by_rule(name: &'static str, kind: &Kind, errors: &ErrorList) {
+    for error in errors {
+        let mut labels = labels(kind);
+        labels.push(Label::new("reason", error.reason().as_str()));
+        labels.push(Label::new("origin", error.origin().unwrap_or_default().to_owned()));
+        counter!(name, labels).increment(1);
+    }
+}
+
+fn add(name: &'static str, kind: &Kind, amount: usize) {
+    if amount > 0 {
+        counter!(name, labels(kind)).increment(amount as u64);
+    }
+}
+
+fn labels(kind: &Kind) -> Vec<Label> {
+    let name = kind.gvk();
+    [("group", &name.group), ("version", &name.version), ("kind", &name.kind)]
+        .map(|(label, value)| Label::new(label, value.clone()))
+        .into()
+}

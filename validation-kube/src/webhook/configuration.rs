@@ -1,0 +1,82 @@
+use std::collections::BTreeSet;
+
+use k8s_openapi::ByteString;
+use k8s_openapi::api::admissionregistration::v1::{
+    RuleWithOperations, ServiceReference, ValidatingWebhook, ValidatingWebhookConfiguration,
+    WebhookClientConfig,
+};
+use kube::core::ObjectMeta;
+
+use super::{PATH, scale};
+use crate::{Kind, Scheme};
+
+/// Where the API server finds the webhook.
+#[derive(Clone, Debug)]
+pub enum Endpoint {
+    /// A Service in the cluster.
+    Service {
+        /// Its namespace.
+        namespace: String,
+        /// Its name.
+        name: String,
+        /// Its port.
+        port: u16,
+    },
+    /// An address such as `https://webhook.example.com:8443`, to which [`PATH`] is added.
+    Url(String),
+}
+
+/// The configuration that sends every create and update of the scheme's kinds to the webhook,
+/// through `/status` and `/scale` too. While the webhook is down, they are refused.
+///
+/// `ca_bundle` is the PEM of the authority that signed the webhook's certificate.
+pub fn configuration(
+    scheme: &Scheme,
+    name: &str,
+    endpoint: Endpoint,
+    ca_bundle: Option<Vec<u8>>,
+) -> ValidatingWebhookConfiguration {
+    let webhook = ValidatingWebhook {
+        // The API server wants a domain of three parts or more.
+        name: format!("{name}.validation.webhook"),
+        admission_review_versions: vec!["v1".into()],
+        client_config: client_config(endpoint, ca_bundle),
+        failure_policy: Some("Fail".into()),
+        match_policy: Some("Equivalent".into()),
+        rules: Some(scheme.kinds().iter().map(rule).collect()),
+        side_effects: "None".into(),
+        timeout_seconds: Some(10),
+        ..Default::default()
+    };
+    let metadata = ObjectMeta { name: Some(name.into()), ..Default::default() };
+    ValidatingWebhookConfiguration { metadata, webhooks: Some(vec![webhook]) }
+}
+
+fn client_config(endpoint: Endpoint, ca_bundle: Option<Vec<u8>>) -> WebhookClientConfig {
+    let (service, url) = match endpoint {
+        Endpoint::Service { namespace, name, port } => {
+            let (path, port) = (Some(PATH.into()), Some(port.into()));
+            (Some(ServiceReference { namespace, name, path, port }), None)
+        }
+        Endpoint::Url(url) => {
+            let base = url.trim_end_matches('/');
+            (None, Some(format!("{}{PATH}", base.strip_suffix(PATH).unwrap_or(base))))
+        }
+    };
+    WebhookClientConfig { ca_bundle: ca_bundle.map(ByteString), service, url }
+}
+
+fn rule(kind: &Kind) -> RuleWithOperations {
+    let resource = kind.api_resource();
+    let mut subresources = BTreeSet::from(["status"]);
+    subresources.extend(scale::replicas_path(kind).map(|_| "scale"));
+    subresources.extend(kind.subresources().map(|(path, _)| path));
+    let subresources = subresources.iter().map(|path| format!("{}/{path}", resource.plural));
+    RuleWithOperations {
+        api_groups: Some(vec![resource.group.clone()]),
+        api_versions: Some(vec![resource.version.clone()]),
+        operations: Some(vec!["CREATE".into(), "UPDATE".into()]),
+        resources: Some([resource.plural.clone()].into_iter().chain(subresources).collect()),
+        scope: None,
+    }
+}

@@ -1,0 +1,80 @@
+//! A validating admission webhook for the kinds of a [`Scheme`].
+
+mod configuration;
+mod request;
+mod response;
+#[cfg(feature = "router")]
+mod router;
+mod scale;
+#[cfg(feature = "server")]
+mod server;
+mod stand_in;
+#[cfg(feature = "server")]
+mod tls;
+
+use std::sync::Arc;
+
+use validation_runtime::{Operation, Report};
+
+pub use configuration::{Endpoint, configuration};
+pub use request::BadReview;
+use request::{Review, Write};
+pub use response::Response;
+pub use scale::{LookupError, Stored};
+#[cfg(feature = "server")]
+pub use server::{Server, ServerError};
+
+use crate::Scheme;
+
+/// The path at which reviews are expected.
+pub const PATH: &str = "/validate";
+
+/// The size of the largest review. The API server can send about 19 MB.
+pub const MAX_REVIEW_BYTES: usize = 32 << 20;
+
+/// Answers `AdmissionReview`s.
+pub struct Webhook {
+    scheme: Arc<Scheme>,
+    operation: Operation,
+    lookup: Option<scale::Lookup>,
+}
+
+impl Webhook {
+    /// A webhook that enforces the scheme's rules, with the scheme's options.
+    pub fn new(scheme: impl Into<Arc<Scheme>>) -> Self {
+        Self { scheme: scheme.into(), operation: Operation::new(), lookup: None }
+    }
+
+    /// Only counts what `beta` rules find, instead of enforcing them.
+    #[must_use]
+    pub fn shadow_beta(mut self) -> Self {
+        self.operation = self.operation.shadow_beta();
+        self
+    }
+
+    /// Answers one `admission.k8s.io/v1` review. A panicking rule denies that request only.
+    ///
+    /// # Errors
+    /// If `body` is not such a review. An object that does not deserialise is denied instead.
+    pub fn review(&self, body: &[u8]) -> Result<Response, BadReview> {
+        let review = Review::parse(body)?;
+        let report = review.write()?.map(|write| self.judge(&review, write)).unwrap_or_default();
+        let response = Response::new(&review, report);
+        let verdict = if response.is_allowed() { "allowed" } else { "denied" };
+        metrics::counter!("admission_reviews_total", "verdict" => verdict).increment(1);
+        Ok(response)
+    }
+
+    fn judge(&self, review: &Review, write: Write) -> Report {
+        let operation = self.operation.clone().subresource(review.subresource());
+        match review.client_kind(&self.scheme) {
+            Some(kind) if review.carries_scale() => {
+                self.judge_scale(kind, &operation, review, write)
+            }
+            kind => {
+                let name = kind.map_or(&review.kind, |kind| kind.gvk());
+                self.scheme.validate_json(name, &operation, write.new, write.old)
+            }
+        }
+    }
+}

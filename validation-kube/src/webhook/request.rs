@@ -1,0 +1,132 @@
+use kube::core::{GroupVersionKind, GroupVersionResource};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use validation_runtime::Quoted;
+
+use super::MAX_REVIEW_BYTES;
+use crate::scheme::decode;
+use crate::{Kind, Scheme};
+
+pub(super) const API_VERSION: &str = "admission.k8s.io/v1";
+pub(super) const KIND: &str = "AdmissionReview";
+
+/// A body that is not an `AdmissionReview`.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadReview {
+    /// It is larger than [`MAX_REVIEW_BYTES`].
+    #[error("the review is larger than {} MiB", MAX_REVIEW_BYTES >> 20)]
+    TooLarge,
+    /// It is not JSON, or not a review.
+    #[error("the body is not an {API_VERSION} {KIND}: {0}")]
+    Malformed(String),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+struct Envelope<'a> {
+    api_version: String,
+    kind: String,
+    #[serde(borrow)]
+    request: Review<'a>,
+}
+
+/// A review's request. The objects stay text until their type is known.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "an object")]
+pub(super) struct Review<'a> {
+    pub uid: String,
+    pub kind: GroupVersionKind,
+    request_kind: Option<GroupVersionKind>,
+    resource: Option<GroupVersionResource>,
+    request_resource: Option<GroupVersionResource>,
+    sub_resource: Option<String>,
+    pub name: Option<String>,
+    pub namespace: Option<String>,
+    operation: Verb,
+    #[serde(borrow)]
+    object: Option<&'a RawValue>,
+    #[serde(borrow)]
+    old_object: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+enum Verb {
+    Create,
+    Update,
+    Delete,
+    Connect,
+}
+
+/// The objects of a create or an update, as JSON.
+#[derive(Clone, Copy)]
+pub(super) struct Write<'a> {
+    pub new: &'a str,
+    pub old: Option<&'a str>,
+}
+
+impl<'a> Review<'a> {
+    pub fn parse(body: &'a [u8]) -> Result<Self, BadReview> {
+        if body.len() > MAX_REVIEW_BYTES {
+            return Err(BadReview::TooLarge);
+        }
+        let envelope: Envelope = serde_json::from_slice(body).map_err(|it| explain(body, &it))?;
+        if envelope.api_version != API_VERSION || envelope.kind != KIND {
+            let (version, kind) = (Quoted(&envelope.api_version), Quoted(&envelope.kind));
+            return Err(BadReview::Malformed(format!("it is a {kind} of {version}")));
+        }
+        Ok(envelope.request)
+    }
+
+    /// What is to be stored, if anything. Removing a finalizer is an update like any other.
+    pub fn write(&self) -> Result<Option<Write<'a>>, BadReview> {
+        let present = |object: Option<&'a RawValue>, name| {
+            let missing = || BadReview::Malformed(format!("request.{name} is missing"));
+            object.map(RawValue::get).ok_or_else(missing)
+        };
+        let old = match self.operation {
+            Verb::Create => None,
+            Verb::Update => Some(present(self.old_object, "oldObject")?),
+            Verb::Delete | Verb::Connect => return Ok(None),
+        };
+        Ok(Some(Write { new: present(self.object, "object")?, old }))
+    }
+
+    pub fn subresource(&self) -> &str {
+        self.sub_resource.as_deref().unwrap_or_default()
+    }
+
+    pub fn carries_scale(&self) -> bool {
+        self.kind.group == "autoscaling" && self.kind.kind == "Scale"
+    }
+
+    /// The kind as the client named it, before the API server converted the request.
+    pub fn client_name(&self) -> &GroupVersionKind {
+        self.request_kind.as_ref().unwrap_or(&self.kind)
+    }
+
+    /// The kind that the client addressed or, if that version is not registered, the one delivered.
+    /// A subresource may carry another kind, so the resource is asked first.
+    pub fn client_kind<'s>(&self, scheme: &'s Scheme) -> Option<&'s Kind> {
+        let registered = |wanted: &GroupVersionResource| {
+            scheme.kinds().iter().find(|kind| {
+                let it = kind.api_resource();
+                (&it.plural, &it.group, &it.version)
+                    == (&wanted.resource, &wanted.group, &wanted.version)
+            })
+        };
+        let mut resources = self.request_resource.iter().chain(&self.resource);
+        resources.find_map(registered).or_else(|| scheme.kind(self.client_name()))
+    }
+}
+
+fn explain(body: &[u8], error: &serde_json::Error) -> BadReview {
+    let mut json = serde_json::Deserializer::from_slice(body);
+    BadReview::Malformed(match serde_path_to_error::deserialize::<_, Envelope>(&mut json) {
+        Err(tracked) if error.is_data() => {
+            decode::explain(tracked.path(), &error.to_string(), true).to_string()
+        }
+        _ => error.to_string(),
+    })
+}

@@ -1,0 +1,146 @@
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use axum::routing::get;
+use axum_server::Handle;
+use axum_server::accept::NoDelayAcceptor;
+use axum_server::tls_rustls::RustlsAcceptor;
+use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+
+use super::Webhook;
+use super::router::{CLIENT_TIMEOUT, router};
+use super::tls::Identity;
+
+/// Longer than the 90 s for which the API server keeps an idle connection. If we closed one first,
+/// a review could be lost on it.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Less than the 30 s that Kubernetes gives a pod to stop.
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(20);
+
+const CONNECTION_BUFFER_BYTES: usize = 64 << 10;
+
+/// Why the server cannot run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServerError {
+    /// The certificate or its key is unusable.
+    #[error("cannot use the certificate {certificate:?} with the key {key:?}: {why}")]
+    Tls {
+        /// The certificate's file.
+        certificate: PathBuf,
+        /// The key's file.
+        key: PathBuf,
+        /// What is wrong with them.
+        why: io::Error,
+    },
+    /// The address is unusable.
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, io::Error),
+}
+
+/// A [`Webhook`] behind TLS, with `/healthz` and `/metrics`.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    identity: Identity,
+    client_timeout: Duration,
+    render_metrics: Option<Arc<dyn Fn() -> String + Send + Sync>>,
+}
+
+impl Server {
+    /// Listens on `address`. The two PEM files are read again whenever they change.
+    ///
+    /// # Errors
+    /// If the address or the files are unusable.
+    pub async fn bind(
+        address: SocketAddr,
+        certificate: impl AsRef<Path>,
+        key: impl AsRef<Path>,
+    ) -> Result<Self, ServerError> {
+        let identity = Identity::load(certificate.as_ref(), key.as_ref()).await?;
+        let unusable = |error| ServerError::Listen(address, error);
+        let listener = TcpListener::bind(address).map_err(unusable)?;
+        let address = listener.local_addr().map_err(unusable)?;
+        Ok(Self {
+            listener,
+            address,
+            identity,
+            client_timeout: CLIENT_TIMEOUT,
+            render_metrics: None,
+        })
+    }
+
+    /// The address, with the port that the system chose if it was 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// How long a client may take over each of the handshake, its first headers and a body.
+    /// The default is 10 s.
+    #[must_use]
+    pub fn client_timeout(mut self, timeout: Duration) -> Self {
+        self.client_timeout = timeout;
+        self
+    }
+
+    /// Gives the text of `/metrics`, in a program that installs a `metrics` recorder of its own.
+    /// Otherwise the server installs a Prometheus one.
+    #[must_use]
+    pub fn metrics(mut self, render: impl Fn() -> String + Send + Sync + 'static) -> Self {
+        self.render_metrics = Some(Arc::new(render));
+        self
+    }
+
+    /// Serves until `shutdown` completes, and then finishes the requests under way.
+    ///
+    /// # Errors
+    /// If the listener fails.
+    pub async fn run(
+        self,
+        webhook: Webhook,
+        shutdown: impl Future<Output = ()>,
+    ) -> Result<(), ServerError> {
+        let render_metrics = self.render_metrics.unwrap_or_else(|| {
+            let recorder = RECORDER.clone();
+            Arc::new(move || recorder.render())
+        });
+        let routes = router(webhook, self.client_timeout)
+            .route("/healthz", get(async || "ok\n"))
+            .route("/metrics", get(move || async move { render_metrics() }));
+
+        let failed = |error| ServerError::Listen(self.address, error);
+        let handle = Handle::new();
+        let tls = RustlsAcceptor::new(self.identity.config.clone());
+        let mut server = axum_server::from_tcp(self.listener)
+            .map_err(failed)?
+            .acceptor(tls.handshake_timeout(self.client_timeout).acceptor(NoDelayAcceptor))
+            .first_request_timeout(self.client_timeout)
+            .handle(handle.clone())
+            .http1_only();
+        let mut http = server.http_builder().http1();
+        http.header_read_timeout(IDLE_TIMEOUT).max_buf_size(CONNECTION_BUFFER_BYTES);
+
+        let housekeeping = async {
+            tokio::select! {
+                () = shutdown => handle.graceful_shutdown(Some(SHUTDOWN_TIMEOUT)),
+                never = self.identity.keep_fresh() => match never {},
+            }
+            Ok(())
+        };
+        tokio::try_join!(server.serve(routes.into_make_service()), housekeeping).map_err(failed)?;
+        Ok(())
+    }
+}
+
+static RECORDER: LazyLock<PrometheusHandle> = LazyLock::new(|| {
+    let recorder = PrometheusBuilder::new().build_recorder();
+    let handle = recorder.handle();
+    if metrics::set_global_recorder(recorder).is_err() {
+        tracing::warn!("/metrics is empty: pass this program's own recorder to `Server::metrics`");
+    }
+    handle
+});
