@@ -57,7 +57,8 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
         conditions: &[],
         probing: None,
     };
-    let runtime = &item.runtime;
+    let (runtime, ident) = (&item.runtime, &item.ident);
+    let remote = item.remote.as_ref().map(|remote| code!(use #remote as #ident;));
     let impls = if item.is_newtype() { emitter.newtype(plan) } else { emitter.record(plan) };
     let (value, views, checks) = (emitter.value(), emitter.opaque_views(), emitter.type_checks());
     code! {
@@ -65,6 +66,7 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
         #[allow(unused, deprecated, unreachable_patterns, non_camel_case_types, unused_qualifications, clippy::all, clippy::pedantic)]
         const _: () = {
             use #runtime::__private as __rt;
+            #remote
             #views
             #impls
             #value

@@ -11,6 +11,8 @@ pub struct Item {
     pub generics: syn::Generics,
     /// The path of the runtime crate.
     pub runtime: syn::Path,
+    /// The type of another crate that this one stands in for. The orphan rule leaves this to the runtime.
+    pub remote: Option<syn::Path>,
     /// Extra bounds for the impls, from `bound = "…"`.
     pub bounds: Vec<syn::WherePredicate>,
     /// The type itself. An enum's has only tags.

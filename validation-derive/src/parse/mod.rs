@@ -23,6 +23,7 @@ pub fn item(input: &syn::DeriveInput, errors: &Errors) -> Item {
         ident: input.ident.clone(),
         generics: input.generics.clone(),
         runtime: options.runtime.unwrap_or_else(|| syn::parse_quote!(::validation_runtime)),
+        remote: options.remote,
         bounds: options.bound.into_iter().flatten().collect(),
         body,
         variants,
@@ -34,9 +35,11 @@ pub fn item(input: &syn::DeriveInput, errors: &Errors) -> Item {
 struct Options {
     #[darling(rename = "crate")]
     runtime: Option<syn::Path>,
+    remote: Option<syn::Path>,
     bound: Option<Punctuated<syn::WherePredicate, syn::Token![,]>>,
 }
 
 fn is_option(argument: &syn::Expr) -> bool {
-    arguments::Call::read(argument).is_some_and(|call| call.name == "crate" || call.name == "bound")
+    arguments::Call::read(argument)
+        .is_some_and(|call| ["crate", "bound", "remote"].iter().any(|name| call.name == *name))
 }
