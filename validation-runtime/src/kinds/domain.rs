@@ -9,6 +9,7 @@ pub struct Float;
 pub struct Boolean;
 pub struct Character;
 pub struct Text;
+pub struct IntOrString;
 pub struct Quantity;
 pub struct Duration;
 pub struct Time;
@@ -74,10 +75,10 @@ macro_rules! domains {
 }
 
 domains! {
-    Enumerable: Integer<T>, Character, Text, Named<T: Enum>;
+    Enumerable: Integer<T>, Character, Text, IntOrString, Named<T: Enum>;
     Divisible: Integer<T>, Float, Quantity, Duration;
     Ordered: Integer<T>, Float, Quantity, Duration, Time;
-    Single: Integer<T>, Float, Quantity, Duration, Time, Boolean, Character, Text, Identifier<T>, Named<T: Enum>;
+    Single: Integer<T>, Float, Quantity, Duration, Time, Boolean, Character, Text, IntOrString, Identifier<T>, Named<T: Enum>;
 }
 
 macro_rules! compares {
@@ -99,6 +100,9 @@ compares! {
     [] Boolean: Boolean;
     [] Character: Character;
     [] Text: Text;
+    [] IntOrString: IntOrString;
+    [B] IntOrString: Integer<B>;
+    [] IntOrString: Text;
     [T] Identifier<T>: Identifier<T>;
     [T] Named<T>: Named<T>;
 }

@@ -130,9 +130,12 @@ operands! {
     [const B: i16, T] Int<B>: domain::Integer<T> where Self: InRange<T> = |it| Some(Atom::Integer(it.0));
     [const B: i16] Int<B>: domain::Float = |it| Some(Atom::Float(it.0 as f64));
     [const B: i16] Int<B>: domain::Quantity = |it| Some(Atom::Integer(it.0));
+    [const B: i16] Int<B>: domain::IntOrString where Self: InRange<i32> = |it| Some(Atom::Integer(it.0));
     [] Real: domain::Float = |it| Some(Atom::Float(it.0));
     [const ID: u64, const Q: bool, const D: bool, const T: bool]
     Spelling<ID, Q, D, T>: domain::Text = |it| Some(Atom::Text(it.0.text));
+    [const ID: u64, const Q: bool, const D: bool, const T: bool]
+    Spelling<ID, Q, D, T>: domain::IntOrString = |it| Some(Atom::Text(it.0.text));
     [const ID: u64, const Q: bool, const D: bool, const T: bool, E: Enum]
     Spelling<ID, Q, D, T>: domain::Named<E> where E: Variant<ID, E::Names> = |_| Some(Atom::Text(E::WIRE_NAME));
     [const ID: u64, const Q: bool, const D: bool, const T: bool]
