@@ -21,7 +21,11 @@ pub struct Builder {
 
 impl Builder {
     /// Defines `T`, unless it already is defined or is being defined.
-    pub fn define<T: ?Sized>(&mut self, name: &str, define: fn(&mut Self) -> Definition) -> Type {
+    pub fn define<T: ?Sized>(
+        &mut self,
+        name: &str,
+        define: impl FnOnce(&mut Self) -> Definition,
+    ) -> Type {
         if let Some(key) = self.keys.get(type_name::<T>()) {
             return Type::Named(key.clone());
         }

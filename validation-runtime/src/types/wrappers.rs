@@ -110,6 +110,7 @@ macro_rules! validate_as {
 #[macro_export]
 macro_rules! __describe_as {
     (|$builder:pat_param| $type:expr) => {
+        #[inline]
         fn describe($builder: &mut $crate::describe::Builder) -> $crate::describe::Type {
             $type
         }

@@ -1,0 +1,14 @@
+//! Every type of `k8s-openapi`, under whichever version feature is on.
+//!
+//! Plain structs are rows of the `table`, which `scripts/k8s_table.py` writes. The others are
+//! single `values`, or derive `Validate` through a stand-in: `#[k8s(remote = …)]` implements the
+//! traits for the named type instead.
+
+#[expect(dead_code, reason = "only the derive reads a stand-in")]
+mod built_in;
+#[expect(dead_code, reason = "only the derive reads a stand-in")]
+mod irregular;
+mod rows;
+#[allow(unused_imports, reason = "a version may lack a whole API group")]
+mod table;
+mod values;
