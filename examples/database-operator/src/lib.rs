@@ -1,0 +1,25 @@
+//! The API of an operator that runs databases.
+
+pub mod parts;
+pub mod v1;
+pub mod v1beta1;
+
+use validation_kube::{Kind, Scheme, SetupError};
+
+/// The feature gate of [`parts::Pooler`].
+pub const CONNECTION_POOLING: &str = "ConnectionPooling";
+
+/// Both versions of `Database`.
+pub fn scheme() -> Result<Scheme, SetupError> {
+    let v1 = Kind::custom_resource::<v1::Database>().convert_from(v1beta1::upgrade);
+    let v1beta1 = Kind::custom_resource::<v1beta1::Database>().convert_from(v1beta1::downgrade);
+    Scheme::builder().register(v1.storage_version()).register(v1beta1).build()
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/scheme.md")]
+struct SchemePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/webhook.md")]
+struct WebhookPage;

@@ -1,0 +1,67 @@
+//! The version from before connection pooling.
+//!
+//! Its fields are a subset of those of `v1`, so the API server needs no conversion webhook.
+
+use std::convert::Infallible;
+
+use kube::CustomResource;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use validation_runtime::Validate;
+
+use crate::parts::{Backup, DatabaseStatus, Engine, Storage, User};
+use crate::v1;
+
+/// A replicated SQL database.
+#[derive(Clone, CustomResource, Debug, Deserialize, JsonSchema, Serialize, Validate)]
+#[kube(group = "example.com", version = "v1beta1", kind = "Database", namespaced)]
+#[kube(derive = "Validate", status = "DatabaseStatus", shortname = "db")]
+#[kube(scale(spec_replicas_path = ".spec.replicas", status_replicas_path = ".status.replicas"))]
+#[serde(rename_all = "camelCase")]
+pub struct DatabaseSpec {
+    /// The database server to run.
+    #[k8s(immutable)]
+    pub engine: Engine,
+
+    /// The engine's major version. Data files cannot be downgraded.
+    #[k8s(minimum = 1, monotonic)]
+    pub version: i32,
+
+    /// How many instances to run.
+    #[k8s(minimum = 1, maximum = 9)]
+    pub replicas: i32,
+
+    /// The volume of each instance.
+    pub storage: Storage,
+
+    /// The accounts to create.
+    #[k8s(list_type = "map", list_map_key = name, max_items = 64)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub users: Vec<User>,
+
+    /// The extensions to load.
+    #[k8s(list_type = "set", max_items = 32, each_val(min_length = 1, max_length = 63))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extensions: Vec<String>,
+
+    /// Scheduled backups. There are none without it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backup: Option<Backup>,
+}
+
+pub(crate) fn upgrade(database: &Database) -> Result<v1::Database, Infallible> {
+    let Database { metadata, spec, status } = database.clone();
+    let DatabaseSpec { engine, version, replicas, storage, users, extensions, backup } = spec;
+    let pooler = None;
+    let spec =
+        v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, pooler };
+    Ok(v1::Database { metadata, spec, status })
+}
+
+pub(crate) fn downgrade(database: &v1::Database) -> Result<Database, Infallible> {
+    let v1::Database { metadata, spec, status } = database.clone();
+    let v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, .. } =
+        spec;
+    let spec = DatabaseSpec { engine, version, replicas, storage, users, extensions, backup };
+    Ok(Database { metadata, spec, status })
+}
