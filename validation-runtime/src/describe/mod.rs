@@ -3,6 +3,7 @@
 //! Every name in a description is the one on the wire, so renaming a Rust field changes nothing.
 
 mod builder;
+mod float;
 mod names;
 mod tag;
 mod types;

@@ -179,7 +179,7 @@ pub enum Literal {
     /// An integer.
     Integer(i128),
     /// A floating-point number.
-    Float(f64),
+    Float(#[serde(with = "super::float")] f64),
     /// A string, which may spell a quantity, a duration or a time.
     String(String),
 }
