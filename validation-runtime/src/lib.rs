@@ -12,7 +12,8 @@ mod formats;
 #[allow(missing_docs, reason = "only generated code names what is public here")]
 mod kinds;
 mod operation;
-mod parse;
+#[doc(hidden)]
+pub mod parse;
 mod report;
 #[allow(missing_docs, reason = "only generated code names what is public here")]
 mod rules;
