@@ -11,7 +11,11 @@
 
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod release;
+mod rules;
 mod scheme;
+pub mod testing;
+mod text;
 #[cfg(feature = "webhook")]
 pub mod webhook;
 

@@ -23,3 +23,11 @@ struct SchemePage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/webhook.md")]
 struct WebhookPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/changing-rules.md")]
+struct ChangingRulesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/testing.md")]
+struct TestingPage;

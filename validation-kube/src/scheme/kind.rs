@@ -20,9 +20,9 @@ pub struct Kind {
     pub(super) is_namespaced: bool,
     pub(super) description: Description,
     /// Whether a message that we did not write could quote a `sensitive` value.
-    pub(super) has_secrets: bool,
+    pub(crate) has_secrets: bool,
     pub(super) crd: Option<CustomResourceDefinition>,
-    pub(super) is_stored: bool,
+    pub(crate) is_stored: bool,
     /// By path, without the leading slash.
     pub(super) subresources: BTreeMap<String, Kind>,
     pub(super) rust_type: RustType,

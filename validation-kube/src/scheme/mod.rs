@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::core::GroupVersionKind;
+use validation_runtime::describe::Description;
 use validation_runtime::{Error, FieldPath, Operation, Quoted, Report, Validate};
 
 pub use builder::{SchemeBuilder, SetupError};
@@ -32,7 +33,7 @@ pub struct Scheme {
     kinds: Vec<Kind>,
     crds: Vec<CustomResourceDefinition>,
     known_options: BTreeSet<String>,
-    enabled_options: Vec<String>,
+    pub(crate) enabled_options: Vec<String>,
     lift_annotation: Option<String>,
 }
 
@@ -127,6 +128,16 @@ impl Scheme {
         old: Option<&str>,
     ) -> Report {
         self.request(name, operation).map_or_else(refusal, |request| request.json(new, old))
+    }
+
+    /// The description of each kind and of each subresource that has its own, with a name for it.
+    pub(crate) fn descriptions(&self) -> impl Iterator<Item = (String, &Description)> {
+        self.kinds.iter().flat_map(|kind| {
+            let subresources =
+                kind.subresources().map(move |(path, it)| (format!("{kind}/{path}"), it));
+            let all = [(kind.to_string(), kind)].into_iter().chain(subresources);
+            all.map(|(name, kind)| (name, kind.description()))
+        })
     }
 
     fn request(

@@ -1,0 +1,100 @@
+//! From the claims of one place in two releases to verdicts.
+
+use super::change::{Class, Verdict};
+use super::claim::{Claim, Stage};
+
+const TIGHTEN: &str = "Keep the old rule and add the new one under `tightened(…)`. \
+    Unwrap it once `audit` finds no stored object that breaks it.";
+const LOOSEN: &str = "Ship `relaxed(\"Gate\", from(old), to(new))` with the gate off, \
+    and turn the gate on one release later.";
+const EITHER: &str = "This rule cannot be compared. If it refuses more, keep the old rule and add \
+    it under `tightened(…)`. If it refuses less, use `relaxed(\"Gate\", from(old), to(new))`.";
+
+/// A summary and a verdict for each way in which the claims differ.
+pub(super) fn differences(old: &[Claim<'_>], new: &[Claim<'_>]) -> Vec<(String, Verdict)> {
+    let removed: Vec<_> = old.iter().filter(|claim| !new.contains(claim)).collect();
+    let added: Vec<_> = new.iter().filter(|claim| !old.contains(claim)).collect();
+    let mut differences = Vec::new();
+    for topic in distinct(removed.iter().chain(&added).map(|claim| &claim.topic)) {
+        let removed = removed.iter().copied().filter(|claim| claim.topic == *topic);
+        let added = added.iter().copied().filter(|claim| claim.topic == *topic);
+        let verdicts = (added.clone().filter_map(|claim| on_adding(claim, old)))
+            .chain(removed.clone().filter_map(|claim| on_removing(claim, new)));
+        let mut verdicts = distinct(verdicts);
+        // One verdict a class, and an unsafe one before a safe one.
+        verdicts.sort_by_key(|verdict| (verdict.class as u8, verdict.safe));
+        verdicts.dedup_by_key(|verdict| verdict.class);
+        let (before, after) = (spell(removed), spell(added));
+        if verdicts.is_empty() && before != after {
+            verdicts.push(Verdict::NEUTRAL);
+        }
+        differences.extend(verdicts.into_iter().map(|verdict| (summary(&before, &after), verdict)));
+    }
+    differences
+}
+
+/// `None` if what the old release stored already meets the claim.
+fn on_adding(claim: &Claim<'_>, old: &[Claim<'_>]) -> Option<Verdict> {
+    let class = if claim.demand.is_opaque() { Class::Unknown } else { Class::Tightening };
+    Some(match (claim.stage, holds_in_storage(claim, old)) {
+        (Stage::To, _) | (Stage::From, true) => Verdict::safe(
+            Class::Loosening,
+            "The gate is off. It can be turned on in the next release.",
+        ),
+        (_, true) => return None,
+        (Stage::Dormant, _) => Verdict::safe(class, "A feature gate keeps it from running."),
+        (Stage::Advisory, _) => Verdict::safe(class, "It is not enforced."),
+        (Stage::Tightened, _) => {
+            Verdict::safe(class, "Stored objects that break it stay editable.")
+        }
+        _ => Verdict::risky(class, if class == Class::Unknown { EITHER } else { TIGHTEN }),
+    })
+}
+
+/// `None` if what the new release writes still meets the claim.
+fn on_removing(claim: &Claim<'_>, new: &[Claim<'_>]) -> Option<Verdict> {
+    let class = if claim.demand.is_opaque() { Class::Unknown } else { Class::Loosening };
+    let gate_is_still_off = || new.iter().any(|claim| claim.stage == Stage::From);
+    Some(match claim.stage {
+        _ if is_met(claim, new, Stage::Tightened) => return None,
+        Stage::To if gate_is_still_off() => return None,
+        Stage::Dormant | Stage::Advisory => return None,
+        Stage::Tightened | Stage::From => {
+            Verdict::safe(class, "The last release can already edit what this one writes.")
+        }
+        _ => Verdict::risky(class, if class == Class::Unknown { EITHER } else { LOOSEN }),
+    })
+}
+
+/// Whether the claim is true of all that a release with the `old` claims may have stored.
+pub(super) fn holds_in_storage(claim: &Claim<'_>, old: &[Claim<'_>]) -> bool {
+    is_met(claim, old, Stage::To)
+}
+
+/// Whether one of `others` implies the claim, as strictly as it or at a stage that is `enough`.
+fn is_met(claim: &Claim<'_>, others: &[Claim<'_>], enough: Stage) -> bool {
+    claim.demand.always_holds()
+        || others.iter().any(|other| other.stage >= claim.stage.min(enough) && other.implies(claim))
+}
+
+fn spell<'c>(claims: impl Iterator<Item = &'c Claim<'c>>) -> String {
+    distinct(claims.map(|claim| claim.text.as_str())).join(", ")
+}
+
+fn summary(before: &str, after: &str) -> String {
+    match (before, after) {
+        ("", after) => format!("added `{after}`"),
+        (before, "") => format!("removed `{before}`"),
+        _ if before == after => format!("`{after}` applies differently"),
+        _ => format!("`{before}` became `{after}`"),
+    }
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut kept, item| {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+        kept
+    })
+}

@@ -1,0 +1,50 @@
+//! For the tests of your own rules: assertions on errors, and rule coverage.
+//!
+//! ```
+//! use validation_kube::testing::{Coverage, assert_errors, expect};
+//! use validation_runtime::{Reason, Validate};
+//!
+//! #[derive(Validate)]
+//! struct Pool {
+//!     #[k8s(minimum = 1)]
+//!     size: i32,
+//! }
+//!
+//! let mut coverage = Coverage::of::<Pool>();
+//! coverage.observe(|| {
+//!     let expected = expect(Reason::Invalid, "size").origin("minimum");
+//!     assert_errors(Pool { size: 0 }.validate(), [expected]);
+//! });
+//! coverage.assert_complete();
+//! ```
+
+mod coverage;
+mod expected;
+
+pub use coverage::{Coverage, Uncovered};
+pub use expected::{Expected, assert_errors, expect};
+use validation_runtime::{Error, ErrorList};
+
+/// What a validation returns: the result of `validate`, or one of the lists of a `Report`.
+pub trait Outcome {
+    /// The errors, if any.
+    fn errors(&self) -> &[Error];
+}
+
+impl Outcome for ErrorList {
+    fn errors(&self) -> &[Error] {
+        self
+    }
+}
+
+impl Outcome for Result<(), ErrorList> {
+    fn errors(&self) -> &[Error] {
+        self.as_ref().err().map_or(&[], |errors| errors)
+    }
+}
+
+impl<T: Outcome> Outcome for &T {
+    fn errors(&self) -> &[Error] {
+        T::errors(self)
+    }
+}

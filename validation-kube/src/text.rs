@@ -1,0 +1,37 @@
+//! Text on its way in from files and out to people.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// UTF-8, unless a byte-order mark says UTF-16, as kubectl reads it and PowerShell writes it.
+pub(crate) fn decode(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(bytes)
+}
+
+pub(crate) fn read(path: &Path) -> io::Result<String> {
+    io::read_to_string(decode(File::open(path)?))
+}
+
+/// `1 object`, `2 objects`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+#[cfg(feature = "cli")]
+pub(crate) fn nearest<'a>(
+    word: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let tolerance = (word.len() / 4).clamp(1, 2);
+    let comparable = candidates.filter(|it| it.len().abs_diff(word.len()) <= tolerance);
+    let scored = comparable.map(|it| (strsim::osa_distance(&it.to_lowercase(), &word), it));
+    scored.filter(|(distance, _)| *distance <= tolerance).min().map(|(_, it)| it)
+}
