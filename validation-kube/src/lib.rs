@@ -10,7 +10,15 @@
 //! | `cli` | Subcommands for your operator's binary |
 
 #[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod manifest;
+#[cfg(feature = "cli")]
+mod reference;
 pub mod release;
 mod rules;
 mod scheme;

@@ -18,6 +18,10 @@
 //!
 //! To keep subcommands of your own, put [`Command`] in a variant marked `#[command(flatten)]`.
 
+mod audit;
+mod check;
+mod diff;
+mod rules;
 mod serve;
 mod webhook_config;
 
@@ -37,6 +41,14 @@ type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error>>;
 #[derive(Debug, clap::Subcommand)]
 #[non_exhaustive]
 pub enum Command {
+    /// Check manifests against the rules, with no cluster
+    Check(check::Arguments),
+    /// Count the stored objects that would be refused if every rule were enforced
+    Audit(audit::Arguments),
+    /// Print the rules as a Markdown reference or a JSON snapshot
+    Rules(rules::Arguments),
+    /// Compare the rules with the last release's snapshot
+    Diff(diff::Arguments),
     /// Print the ValidatingWebhookConfiguration that sends requests to `serve`
     WebhookConfig(webhook_config::Arguments),
     /// Run the admission webhook over TLS
@@ -49,6 +61,10 @@ impl Command {
     /// It starts its own async runtime where it needs one, so call it from synchronous code.
     pub fn run(self, scheme: Scheme) -> ExitCode {
         let outcome = match self {
+            Self::Check(arguments) => arguments.run(&scheme),
+            Self::Audit(arguments) => arguments.run(&scheme),
+            Self::Rules(arguments) => arguments.run(scheme),
+            Self::Diff(arguments) => arguments.run(scheme),
             Self::WebhookConfig(arguments) => arguments.run(&scheme),
             Self::Serve(arguments) => arguments.run(scheme),
         };
@@ -78,4 +94,10 @@ fn print_yaml(objects: impl IntoIterator<Item: Serialize>) -> Outcome<()> {
 /// Runs a command's async part on a runtime of its own.
 fn block_on<T>(work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
     tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(work)
+}
+
+/// Why input that holds none of the scheme's objects is not a success.
+fn nothing_found(scheme: &Scheme) -> String {
+    let kinds: Vec<_> = scheme.kinds().iter().map(ToString::to_string).collect();
+    format!("found no object of these kinds: {}", kinds.join(", "))
 }

@@ -1,0 +1,270 @@
+//! Lays a manifest over its type, as the API server does before any rule runs.
+
+use serde_json::Value as Json;
+use validation_runtime::describe::Type;
+use validation_runtime::{Error, FieldPath, Quoted, Segment};
+
+use super::Problem;
+use super::excerpt::{self, Hidden};
+use super::layout::{Layout, Member};
+use crate::manifest::{Entry, Node, Span, Value};
+use crate::rules::{Presence, Shape, Step};
+use crate::text::nearest;
+
+/// How many problems of each sort are kept for one object.
+const MAX_PROBLEMS: usize = 100;
+
+/// Every object has these, whether or not its Rust type does.
+pub(super) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
+/// What the comparison found.
+#[derive(Default)]
+pub(super) struct Fit {
+    /// Unknown fields and repeated keys.
+    pub errors: Vec<Problem>,
+    /// Values that look wrong for their type. serde has the last word, since a type may read itself
+    /// in its own way, but it names only the first failure.
+    pub suspects: Vec<Problem>,
+    /// Text that is sensitive, or that could be because its meaning is unknown.
+    pub hidden: Vec<Hidden>,
+}
+
+/// The object as the API server would pass it on: without unknown fields and meaningless nulls.
+pub(super) fn conform(node: &Node<'_>, layout: &Layout<'_>) -> (Json, Fit) {
+    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false };
+    let json = walk.value(node, None, Some(layout));
+    (json, walk.fit)
+}
+
+struct Walk<'n> {
+    fit: Fit,
+    path: Vec<Turn<'n>>,
+    /// Whether the walk is inside a sensitive value.
+    secret: bool,
+}
+
+/// A step of the path, which becomes a [`Segment`] only for an error.
+enum Turn<'n> {
+    Field(&'n str),
+    Key(&'n str),
+    Index(usize),
+}
+
+impl<'n> Walk<'n> {
+    /// With no layout the value may be anything.
+    fn value(
+        &mut self,
+        node: &'n Node<'_>,
+        key: Option<Span>,
+        layout: Option<&Layout<'_>>,
+    ) -> Json {
+        let outer = self.secret;
+        if !outer && layout.is_some_and(|it| it.place.sensitive) {
+            self.secret = true;
+            self.hide(node, key);
+        }
+        let layout = layout.filter(|it| it.place.shape != Shape::Plain(&Type::Any));
+        let layout = layout.filter(|layout| self.fits(node, key, layout));
+        let json = match &node.value {
+            Value::Map(_) => self.map(node, key, layout),
+            Value::List(items) => (items.iter().enumerate())
+                .map(|(index, item)| {
+                    let inner = layout
+                        .and_then(|it| it.child(Step::Values).or(it.child(Step::Position(index))));
+                    self.within(Turn::Index(index), |walk| walk.value(item, None, inner))
+                })
+                .collect(),
+            _ => node.to_json(),
+        };
+        self.secret = outer;
+        json
+    }
+
+    fn map(&mut self, map: &'n Node<'_>, key: Option<Span>, layout: Option<&Layout<'_>>) -> Json {
+        let mut object = serde_json::Map::new();
+        for entry in map.entries() {
+            let member = layout.map(|layout| layout.member(&entry.key, map));
+            let is_key =
+                matches!(&member, Some(Some(Member::Known(it))) if it.place.step == Step::Values);
+            let turn = if is_key { Turn::Key(&entry.key) } else { Turn::Field(&entry.key) };
+            let json = self.within(turn, |walk| walk.entry(entry, layout.zip(member)));
+            object.extend(json.map(|json| (entry.key.to_string(), json)));
+        }
+        for field in layout.iter().flat_map(|it| it.children()) {
+            if let (Step::Field(name), Presence::Mandatory) =
+                (field.place.step, field.place.presence)
+                && !object.contains_key(name)
+            {
+                let span = map.entry(name).map(|it| it.key_span).or(key).unwrap_or(map.head());
+                self.suspect(span, |path| Error::required(path.child(name.to_owned()), ""));
+            }
+        }
+        Json::Object(object)
+    }
+
+    /// The entry's value, unless the API server would drop it.
+    fn entry(
+        &mut self,
+        entry: &'n Entry<'_>,
+        meaning: Option<(&Layout<'_>, Option<Member<'_, '_>>)>,
+    ) -> Option<Json> {
+        let (node, key) = (&entry.node, Some(entry.key_span));
+        if entry.repeated {
+            self.refuse(entry.key_span, |path| Error::duplicate(path, "the key is given twice"));
+        }
+        if entry.replaced {
+            self.hide(node, key);
+            return None;
+        }
+        let layout = match meaning {
+            Some((_, Some(Member::Known(layout)))) => Some(layout),
+            Some((_, Some(Member::Tag))) | None => None,
+            Some((_, None)) if self.path.len() == 1 && ENVELOPE.contains(&&*entry.key) => None,
+            Some((_, Some(Member::Ambiguous))) => {
+                self.hide(node, key);
+                None
+            }
+            Some((parent, None)) => {
+                self.hide(node, key);
+                self.refuse(entry.key_span, |path| unknown_field(path, &entry.key, Some(parent)));
+                return None;
+            }
+        };
+        let dropped = matches!(node.value, Value::Null) && layout.is_some_and(|it| !takes_null(it));
+        // A secret that starts with `#` or `&` reads as null, and must be hidden all the same.
+        if dropped || entry.key == "kubectl.kubernetes.io/last-applied-configuration" {
+            self.hide(node, key);
+        }
+        (!dropped).then(|| self.value(node, key, layout))
+    }
+
+    /// Whether the value has the layout's shape. If not, it is noted as a suspect.
+    fn fits(&mut self, node: &Node<'_>, key: Option<Span>, layout: &Layout<'_>) -> bool {
+        let shape = layout.place.shape;
+        if layout.is_untagged() && !matches!(node.value, Value::Map(_)) {
+            self.hide(node, key);
+            return false;
+        }
+        let span = key.filter(|_| node.is_collection()).unwrap_or(node.head());
+        if let (Value::String(name), Shape::Enum) = (&node.value, shape) {
+            self.variant_name(name, span, layout);
+        } else if !has_shape(&node.value, layout) {
+            if node.is_collection() || !matches!(shape, Shape::Plain(_)) {
+                self.hide(node, key);
+            }
+            let error = |path| Error::type_invalid(path, mismatch(&node.value, layout));
+            match (&node.value, shape) {
+                // serde would take the items for the fields in order, which the API server does not.
+                (Value::List(_), Shape::Object) => self.refuse(span, error),
+                _ => self.suspect(span, error),
+            }
+            return false;
+        }
+        true
+    }
+
+    fn variant_name(&mut self, name: &str, span: Span, layout: &Layout<'_>) {
+        let is_it = |it: &Layout| matches!(it.place.step, Step::Variant(it, _) if it == name);
+        if layout.children().iter().any(is_it) || layout.place.has_catch_all() {
+            return;
+        }
+        let Some(names) = layout.place.string_values() else {
+            return self.fit.hidden.push(span.start..span.end);
+        };
+        let names: Vec<_> = names.iter().map(|name| Quoted(name).to_string()).collect();
+        let secret = self.secret;
+        self.suspect(span, |path| {
+            let error =
+                Error::not_supported(path, format!("supported values: {}", names.join(", ")));
+            if secret { error } else { error.with_value(name) }
+        });
+    }
+
+    fn within<T>(&mut self, turn: Turn<'n>, walk: impl FnOnce(&mut Self) -> T) -> T {
+        // The keys of a sensitive map are part of its value.
+        self.path.push(if self.secret && matches!(turn, Turn::Key(_)) {
+            Turn::Key("***")
+        } else {
+            turn
+        });
+        let result = walk(self);
+        self.path.pop();
+        result
+    }
+
+    fn hide(&mut self, node: &Node<'_>, key: Option<Span>) {
+        excerpt::hide(&mut self.fit.hidden, node, key);
+    }
+
+    fn refuse(&mut self, span: Span, error: impl FnOnce(FieldPath) -> Error) {
+        note(&mut self.fit.errors, &self.path, span, error);
+    }
+
+    fn suspect(&mut self, span: Span, error: impl FnOnce(FieldPath) -> Error) {
+        note(&mut self.fit.suspects, &self.path, span, error);
+    }
+}
+
+fn note(
+    list: &mut Vec<Problem>,
+    path: &[Turn<'_>],
+    span: Span,
+    error: impl FnOnce(FieldPath) -> Error,
+) {
+    let segment = |turn: &Turn<'_>| match *turn {
+        Turn::Field(name) => Segment::Field(name.chars().take(128).collect::<String>().into()),
+        Turn::Key(key) => Segment::Key(key.chars().take(320).collect()),
+        Turn::Index(index) => Segment::Index(index),
+    };
+    let error = match list.len() {
+        ..MAX_PROBLEMS => error(path.iter().map(segment).collect()),
+        MAX_PROBLEMS => Error::too_many("", "more errors follow and are not shown"),
+        _ => return,
+    };
+    list.push(Problem { error, span });
+}
+
+pub(super) fn unknown_field(path: FieldPath, key: &str, parent: Option<&Layout<'_>>) -> Error {
+    let fields = parent.iter().flat_map(|it| it.children()).filter_map(|it| match it.place.step {
+        Step::Field(name) => Some(name),
+        _ => None,
+    });
+    let hint = nearest(key, fields).map(|name| format!(": did you mean {}?", Quoted(name)));
+    Error::forbidden(path, format!("unknown field{}", hint.unwrap_or_default()))
+}
+
+fn takes_null(layout: &Layout<'_>) -> bool {
+    let place = &layout.place;
+    place.presence == Presence::Optional
+        || matches!(place.shape, Shape::Unit | Shape::Plain(Type::Any))
+}
+
+fn has_shape(value: &Value<'_>, layout: &Layout<'_>) -> bool {
+    use Type::{Bool, Bytes, Date, Duration, Float, IntOrString, Integer, Quantity, String, Time};
+    match (value, layout.place.shape) {
+        (Value::Null, _) => takes_null(layout),
+        (Value::Number(number), Shape::Plain(Integer | IntOrString)) => !number.is_f64(),
+        (Value::Map(_), Shape::Enum) => layout.place.string_values().is_none(),
+        (Value::Bool(_), Shape::Plain(Bool))
+        | (Value::Number(_), Shape::Plain(Float | Quantity))
+        | (Value::String(_), Shape::Plain(String | Quantity | Time | Date | Bytes | IntOrString))
+        | (Value::List(_), Shape::List | Shape::Tuple)
+        | (Value::Map(_), Shape::Object | Shape::Map)
+        | (_, Shape::Plain(Duration)) => true,
+        _ => false,
+    }
+}
+
+fn mismatch(value: &Value<'_>, layout: &Layout<'_>) -> String {
+    let expected = layout.place.type_name();
+    let (found, is_scalar) = match value {
+        Value::Null => ("null", false),
+        Value::Bool(_) => ("boolean", true),
+        Value::Number(_) => ("number", true),
+        Value::String(_) => ("string", false),
+        Value::List(_) => ("list", false),
+        Value::Map(_) => ("object", false),
+    };
+    let hint = if is_scalar && expected == "string" { ": put it in quotes" } else { "" };
+    format!("expected {expected}, found {found}{hint}")
+}

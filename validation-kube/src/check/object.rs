@@ -1,0 +1,141 @@
+//! One object's way from its manifest to a verdict.
+
+use serde_json::Value as Json;
+use validation_runtime::{Error, FieldPath, Operation, Report};
+
+use super::conform::{self, ENVELOPE, Fit};
+use super::excerpt::Hidden;
+use super::identify::Identity;
+use super::layout::Layout;
+use super::{Problem, metadata};
+use crate::manifest::Node;
+use crate::{Kind, Object, Scheme};
+
+/// The largest request that the API server takes.
+const MAX_OBJECT_BYTES: usize = 3 << 20;
+
+/// An object of one of our kinds.
+pub(super) struct Manifest<'a> {
+    pub node: &'a Node<'a>,
+    pub json: Json,
+    kind: &'a Kind,
+    fit: Fit,
+}
+
+pub(super) struct Judged {
+    /// In the order of their lines.
+    pub errors: Vec<Problem>,
+    pub warnings: Vec<Problem>,
+    pub hidden: Vec<Hidden>,
+}
+
+impl<'a> Manifest<'a> {
+    pub fn new(kind: &'a Kind, layout: &Layout<'_>, node: &'a Node<'a>) -> Self {
+        let (mut json, mut fit) = conform::conform(node, layout);
+        // An item of a typed list may leave these out.
+        json["apiVersion"] = kind.api_resource().api_version.as_str().into();
+        json["kind"] = kind.gvk().kind.as_str().into();
+        if !kind.has_secrets {
+            fit.hidden.clear();
+        }
+        Self { node, json, kind, fit }
+    }
+
+    /// `None` if it has no name yet.
+    pub fn identity(&self, default_namespace: &str) -> Option<Identity> {
+        let (metadata, gvk) = (self.node.get("metadata")?, self.kind.gvk());
+        let namespace = metadata.text("namespace").filter(|it| !it.is_empty());
+        let namespace =
+            if self.kind.is_namespaced() { namespace.unwrap_or(default_namespace) } else { "" };
+        Some([&gvk.group, &gvk.kind, namespace, metadata.text("name")?].map(str::to_owned))
+    }
+
+    /// Judges it as a create, or as an update of `old`.
+    pub fn judge(mut self, scheme: &Scheme, operation: &Operation, old: Option<&str>) -> Judged {
+        let mut old: Option<Json> = old.and_then(|old| serde_json::from_str(old).ok());
+        self.fit.errors.extend(metadata::check(self.node, self.kind.is_namespaced()));
+        metadata::generate_name(&mut self.json);
+        self.keep_what_the_request_writes(operation, old.as_mut());
+        let gvk = self.kind.gvk();
+        let report = match (self.deserialize(), old) {
+            (None, _) => Report::default(),
+            (Some(new), None) => scheme.validate(gvk, operation, &new, None),
+            (Some(_), Some(old)) => {
+                scheme.validate_json(gvk, operation, &self.json.to_string(), Some(&old.to_string()))
+            }
+        };
+        let (errors, warnings, _shadowed) = report.into_parts();
+        let place = |error| Problem::at_its_field(self.node, error);
+        self.fit.errors.extend(errors.into_iter().map(place));
+        self.fit.errors.sort_by_key(|problem| problem.span);
+        let warnings = warnings.into_iter().map(place).collect();
+        Judged { errors: self.fit.errors, warnings, hidden: self.fit.hidden }
+    }
+
+    /// With a status subresource, a request writes either the status or all the rest.
+    fn keep_what_the_request_writes(&mut self, operation: &Operation, old: Option<&mut Json>) {
+        let versions = self.kind.crd().into_iter().flat_map(|crd| &crd.spec.versions);
+        if versions.filter_map(|it| it.subresources.as_ref()).all(|it| it.status.is_none()) {
+            return;
+        }
+        let status = |object: &mut Json| object.as_object_mut()?.remove("status");
+        let same_version =
+            old.as_ref().is_some_and(|old| old["apiVersion"] == self.json["apiVersion"]);
+        let written = match old {
+            Some(old) if operation.is_subresource("status") && same_version => {
+                let written = status(&mut self.json);
+                self.json = old.clone();
+                written
+            }
+            _ if !operation.is_subresource("/") => return,
+            Some(old) if same_version => old.get("status").cloned(),
+            // The stored status has another version's form, so both sides go without.
+            old => old.and_then(status).and(None),
+        };
+        status(&mut self.json);
+        if let Some(written) = written {
+            self.json["status"] = written;
+        }
+    }
+
+    /// Notes why, if it does not deserialise.
+    fn deserialize(&mut self) -> Option<Object> {
+        if self.node.size > MAX_OBJECT_BYTES {
+            let detail = format!("the API server takes at most {} MiB", MAX_OBJECT_BYTES >> 20);
+            self.fit.errors.push(Problem::at_its_field(self.node, Error::too_long("", detail)));
+            return None;
+        }
+        // The description does not know the fields of an `opaque` type, but serde does.
+        let mut ignored = Vec::new();
+        let mut note = |path: serde_ignored::Path<'_>| ignored.push(field_path(&path));
+        let object = self.kind.deserialize(serde_ignored::Deserializer::new(&self.json, &mut note));
+        ignored.retain(|path| !ENVELOPE.iter().any(|name| *path == FieldPath::root().child(*name)));
+        let unknown = ignored.into_iter().map(|path| conform::unknown_field(path, "", None));
+        self.fit.errors.extend(unknown.map(|error| Problem::at_its_field(self.node, error)));
+        let failure = match object {
+            Ok(object) => return Some(object),
+            Err(error) => Problem::at_its_field(self.node, error),
+        };
+        self.fit.errors.append(&mut self.fit.suspects);
+        let explains = |known: &Problem| {
+            known.span == failure.span
+                || known.error.field().segments().starts_with(failure.error.field().segments())
+        };
+        if !self.fit.errors.iter().any(explains) {
+            self.fit.errors.push(failure);
+        }
+        None
+    }
+}
+
+fn field_path(path: &serde_ignored::Path<'_>) -> FieldPath {
+    use serde_ignored::Path;
+    match path {
+        Path::Root => FieldPath::root(),
+        Path::Seq { parent, index } => field_path(parent).index(*index),
+        Path::Map { parent, key } => field_path(parent).child(key.clone()),
+        Path::Some { parent }
+        | Path::NewtypeStruct { parent }
+        | Path::NewtypeVariant { parent } => field_path(parent),
+    }
+}

@@ -1,0 +1,185 @@
+//! The shapes of type that the example operator does not have.
+#![allow(dead_code, reason = "the fields are only deserialised")]
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1::PodTemplateSpec;
+use serde::Deserialize;
+use validation_runtime::{Operation, Validate};
+
+use super::{Checker, Format, Output};
+use crate::{GroupVersionKind, Kind, Scheme};
+
+#[derive(Default, Deserialize, Validate)]
+#[serde(default)]
+struct Widget {
+    #[serde(flatten)]
+    common: Common,
+    store: Option<Store>,
+    source: Option<Source>,
+    size: Option<Size>,
+    #[k8s(each_key(format = "k8s-short-name"), each_val(minimum = 1))]
+    weights: BTreeMap<String, u8>,
+    #[k8s(sensitive, each_val(max_length = 3))]
+    tokens: Vec<String>,
+    login: Option<Login>,
+    extra: Option<serde_json::Value>,
+    template: Option<PodTemplateSpec>,
+}
+
+#[derive(Default, Deserialize, Validate)]
+#[serde(default)]
+struct Common {
+    #[k8s(max_length = 3)]
+    zone: String,
+}
+
+#[derive(Deserialize, Validate)]
+#[serde(tag = "type")]
+enum Store {
+    Disk,
+    S3 { bucket: String },
+}
+
+#[derive(Deserialize, Validate)]
+#[serde(rename_all = "camelCase")]
+enum Source {
+    Git { url: String },
+}
+
+#[derive(Deserialize, Validate)]
+#[serde(untagged)]
+enum Size {
+    Fixed(i32),
+    Range { low: i32, high: i32 },
+}
+
+#[derive(Deserialize, Validate)]
+struct Login {
+    #[k8s(max_length = 3)]
+    user: String,
+    #[k8s(sensitive, required)]
+    password: Option<String>,
+}
+
+#[derive(Deserialize, Validate)]
+struct Holder {
+    #[k8s(opaque)]
+    foreign: Foreign,
+}
+
+#[derive(Deserialize, PartialEq)]
+struct Foreign {
+    known: i32,
+}
+
+/// The fields start on line 4.
+fn run(kind: &str, fields: &str, format: Format) -> String {
+    let name = |kind| GroupVersionKind::gvk("example.com", "v1", kind);
+    let scheme = Scheme::builder().register(Kind::named::<Widget>(name("Widget")));
+    let scheme = scheme.register(Kind::named::<Holder>(name("Holder"))).build().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let manifest =
+        format!("apiVersion: example.com/v1\nkind: {kind}\nmetadata: {{name: a}}\n{fields}");
+    std::fs::write(&file, manifest).unwrap();
+    let mut printed = anstream::StripStream::new(Vec::new());
+    let mut output = Output::new(&mut printed, format).unwrap();
+    Checker::new(&scheme, Operation::new(), "default")
+        .check(&[file.path().into()], &mut output)
+        .unwrap();
+    output.finish().unwrap();
+    String::from_utf8(printed.into_inner()).unwrap()
+}
+
+/// Each finding as `LINE:COLUMN FIELD REASON`.
+fn findings(kind: &str, fields: &str) -> Vec<String> {
+    let report: serde_json::Value = serde_json::from_str(&run(kind, fields, Format::Json)).unwrap();
+    let brief = |it: &serde_json::Value| {
+        let reason = it["reason"].as_str().unwrap().trim_start_matches("FieldValue");
+        format!("{}:{} {} {reason}", it["line"], it["column"], it["field"].as_str().unwrap())
+    };
+    report["findings"].as_array().unwrap().iter().map(brief).collect()
+}
+
+#[test]
+fn every_serde_form_is_accepted() {
+    let fields = "zone: a\nstore: {bucket: b, type: S3}\nsource: {git: {url: u}}\nsize: {low: 1, high: 2}\n\
+        weights: {a: 1, b: null}\ntokens: null\nextra: {any: [thing, null]}\n\
+        template: {spec: {containers: [{name: c, resources: {limits: {cpu: 1}}}]}}";
+    assert_eq!(findings("Widget", fields), [""; 0]);
+    assert_eq!(findings("Widget", "size: 3\nstore: {type: Disk}"), [""; 0]);
+}
+
+#[test]
+fn unknown_fields_are_found_in_every_form() {
+    let fields = "zon: a\nstore: {type: Disk, bucket: b}\nsource: {git: {url: u, ref: r}}\n\
+        size: {low: 1, high: 2, step: 1}\ntemplate: {spec: {containers: [{name: c, imag: i}]}}";
+    let expected = [
+        "4:1 zon Forbidden",
+        "5:21 store.bucket Forbidden",
+        "6:24 source.git.ref Forbidden",
+        "7:25 size.step Forbidden",
+        "8:42 template.spec.containers[0].imag Forbidden",
+    ];
+    assert_eq!(findings("Widget", fields), expected);
+    assert_eq!(
+        findings("Holder", "foreign: {known: 1, other: 2}"),
+        ["4:28 foreign.other Forbidden"]
+    );
+}
+
+#[test]
+fn every_wrong_type_is_found_at_once() {
+    let expected =
+        ["4:7 zone TypeInvalid", "5:14 weights[a] TypeInvalid", "6:1 login.user Required"];
+    assert_eq!(findings("Widget", "zone: no\nweights: {a: '1'}\nlogin: {password: p}"), expected);
+}
+
+#[test]
+fn serde_finds_what_the_description_cannot() {
+    assert_eq!(findings("Widget", "weights: {a: 256}"), ["4:14 weights.a TypeInvalid"]);
+    assert_eq!(findings("Widget", "store: {type: Tape}"), ["4:15 store.type NotSupported"]);
+}
+
+#[test]
+fn a_list_is_not_a_struct() {
+    assert_eq!(findings("Widget", "login: [a, b]"), ["4:1 login TypeInvalid"]);
+}
+
+#[test]
+fn an_error_about_a_key_points_at_the_key() {
+    let expected = ["5:6 weights[a] Invalid", "6:3 weights Invalid"];
+    assert_eq!(findings("Widget", "weights:\n  a: 0\n  B: 1"), expected);
+}
+
+#[test]
+fn secrets_stay_out_of_the_source_lines() {
+    let manifests = [
+        "tokens: [hunter2]",
+        "tokens:\n- a\n- hunter2 # was hunter2",
+        "tokens:\n- |\n  hunter2\n  hunter2",
+        "tokens: hunter2",
+        "tokens: [{hunter2: hunter2}]",
+        "login: {password: hunter2, user: long}",
+        "login: {user: long, password: \"a, hunter2\"}",
+        "login: {user: long, pasword: hunter2}",
+        "login: {user: a, password: hunter2, password: hunter2}",
+        "login: {user: a, password: [hunter2]}",
+        "login: hunter2",
+        "logn: {user: a, password: hunter2}",
+        "login:\n  user: a\n  password: #hunter2",
+        "login:\n  user: a\n  password: &hunter2",
+        "login:\n  user: a\n  password: *hunter2",
+        "login:\n  user: a\n  password: \"hunter2",
+        "login:\n  user: a\n  password: hunter2: x",
+        "login:\n  user: a\n  password:hunter2",
+        "extra: &p hunter2\ntokens: [*p]",
+        "extra: &p {password: hunter2, user: long}\nlogin: {<<: *p}",
+    ];
+    for fields in manifests {
+        let printed = run("Widget", fields, Format::Text);
+        assert!(printed.contains("error") && !printed.contains("hunter2"), "{fields}\n{printed}");
+    }
+    let printed = run("Widget", "login: {password: hunter2, user: long}", Format::Text);
+    assert!(printed.contains("login: {password: ***, user: long}"), "{printed}");
+}

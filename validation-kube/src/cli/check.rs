@@ -1,0 +1,50 @@
+//! `check`: manifests against the rules, with no cluster.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{Gates, Outcome, TROUBLE};
+use crate::Scheme;
+use crate::check::{self, Checker, Format, Output, Summary};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// YAML or JSON files, folders of them, or - for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// The stored objects; a manifest that has one is checked as an update of it
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    old: Vec<PathBuf>,
+    /// The namespace of objects that name none, for pairing with --old
+    #[arg(long, short, default_value = "default")]
+    namespace: String,
+    #[command(flatten)]
+    gates: Gates,
+    /// Check a write to a subresource, such as /status
+    #[arg(long, value_name = "PATH", default_value = "/")]
+    subresource: String,
+    /// How to print the findings
+    #[arg(long, short, value_enum, default_value = "text")]
+    output: Format,
+}
+
+impl Arguments {
+    pub(super) fn run(self, scheme: &Scheme) -> Outcome {
+        if self.paths.iter().chain(&self.old).filter(|path| *path == Path::new("-")).count() > 1 {
+            return Err("standard input (-) can be read only once".into());
+        }
+        let operation = scheme.operation(&self.gates.enable)?.subresource(&self.subresource);
+        check::known_subresource(scheme, &operation)?;
+        let mut checker = Checker::new(scheme, operation, &self.namespace);
+        let mut stdout = anstream::stdout().lock();
+        let mut output = Output::new(&mut stdout, self.output)?;
+        checker.remember(&self.old, &mut output)?;
+        checker.check(&self.paths, &mut output)?;
+        match output.finish()? {
+            Summary { unreadable: 1.., .. } => Ok(ExitCode::from(TROUBLE)),
+            Summary { checked: 0, .. } => Err(super::nothing_found(scheme).into()),
+            Summary { invalid: 0, .. } => Ok(ExitCode::SUCCESS),
+            Summary { .. } => Ok(ExitCode::FAILURE),
+        }
+    }
+}

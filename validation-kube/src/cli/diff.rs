@@ -1,0 +1,26 @@
+//! `diff`: today's rules against those of the last release.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{Gates, Outcome};
+use crate::Scheme;
+use crate::release::Snapshot;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// What `rules --output json` printed for the last release
+    snapshot: PathBuf,
+    #[command(flatten)]
+    gates: Gates,
+}
+
+impl Arguments {
+    pub(super) fn run(self, scheme: Scheme) -> Outcome {
+        let scheme = self.gates.enable.into_iter().try_fold(scheme, Scheme::enable)?;
+        let diff = Snapshot::of_scheme(&scheme).changes_since(&Snapshot::read(&self.snapshot)?);
+        writeln!(io::stdout(), "{diff}")?;
+        Ok(if diff.is_safe() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}

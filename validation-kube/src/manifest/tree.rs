@@ -1,0 +1,165 @@
+//! From the parser's events to a tree, with aliases and merge keys resolved.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use granit_parser::{ErrorKind, Event, Marker, Parser, StrInput};
+
+use super::{Entry, MAX_ALIAS_BYTES, MAX_DEPTH, Node, Span, Unreadable, Value, scalar};
+
+pub(super) fn parse(text: &str, first_line: usize) -> Result<Node<'_>, Unreadable> {
+    let parser =
+        Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
+    let mut builder = Builder { parser, text, first_line, anchors: HashMap::new(), aliased: 0 };
+    let root = builder.node(0)?;
+    match root.as_ref().map(|_| builder.node(0)).transpose()?.flatten() {
+        Some(extra) => refuse(extra.head(), "kubectl ignores this: start a document with `---`"),
+        None => Ok(root.unwrap_or(Node::new(Value::Null, Span::line(first_line)))),
+    }
+}
+
+struct Builder<'t> {
+    parser: Parser<'t, StrInput<'t>>,
+    text: &'t str,
+    first_line: usize,
+    anchors: HashMap<usize, Node<'t>>,
+    /// How many bytes aliases have added so far.
+    aliased: usize,
+}
+
+impl<'t> Builder<'t> {
+    /// The next node, or `None` at the end of its list, map or stream.
+    fn node(&mut self, depth: usize) -> Result<Option<Node<'t>>, Unreadable> {
+        let Some((event, mut span)) = self.event()? else { return Ok(None) };
+        let anchor = event.anchor_id();
+        let value = match event {
+            _ if depth > MAX_DEPTH => return too_deep(span),
+            Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, depth).map(Some),
+            Event::Scalar { value, style, tag, .. } => {
+                scalar::resolve(value, style.is_plain(), tag.as_deref())
+                    .or_else(|e| refuse(span, e))?
+            }
+            Event::SequenceStart { .. } => {
+                let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
+                Value::List(items.collect::<Result<_, _>>()?)
+            }
+            _ => Value::Map(self.entries(depth + 1)?.into()),
+        };
+        let mut node = Node::new(value, span);
+        span.end = node.children().map(|child| child.span.end).fold(span.end, usize::max);
+        node.span = span;
+        self.anchors.extend(anchor.map(|anchor| (anchor, node.clone())));
+        Ok(Some(node))
+    }
+
+    /// The event that starts the next node, if one comes before an end.
+    #[allow(clippy::unneeded_struct_pattern, reason = "the variants are non-exhaustive")]
+    fn event(&mut self) -> Result<Option<(Event<'t>, Span)>, Unreadable> {
+        loop {
+            match self.parser.next() {
+                Some(Ok((event, at))) if event.is_node() => {
+                    return Ok(Some((event, self.span(at.start, at.end))));
+                }
+                Some(Ok((Event::SequenceEnd { .. } | Event::MappingEnd { .. }, _))) | None => {
+                    return Ok(None);
+                }
+                Some(Ok(_)) => {}
+                Some(Err(error)) => {
+                    let span = self.span(*error.marker(), *error.marker());
+                    return match error.kind() {
+                        ErrorKind::RecursionLimitExceeded { .. } => too_deep(span),
+                        _ => refuse(span, format!("not valid YAML: {}", error.info())),
+                    };
+                }
+            }
+        }
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span, depth: usize) -> Result<Node<'t>, Unreadable> {
+        let Some(node) = self.anchors.get(&anchor) else {
+            return refuse(span, "the alias stands inside its own anchor");
+        };
+        self.aliased += node.size;
+        if self.aliased > MAX_ALIAS_BYTES {
+            return refuse(
+                span,
+                format!("aliases expand to more than {} MiB", MAX_ALIAS_BYTES >> 20),
+            );
+        }
+        if depth + node.depth > MAX_DEPTH { too_deep(span) } else { Ok(node.clone()) }
+    }
+
+    fn entries(&mut self, depth: usize) -> Result<Vec<Entry<'t>>, Unreadable> {
+        let mut entries = Vec::new();
+        while let Some(key) = self.node(depth)? {
+            let Some(node) = self.node(depth)? else { break };
+            if self.text.get(key.span.start..key.span.end) == Some("<<") {
+                entries.extend(merged(&node)?);
+            } else {
+                let (key_span, key) = (key.span, key_text(key)?);
+                entries.push(Entry {
+                    key,
+                    key_span,
+                    node,
+                    merged: false,
+                    replaced: false,
+                    repeated: false,
+                });
+            }
+        }
+        entries.sort_by(|a, b| a.key.cmp(&b.key));
+        entries.chunk_by_mut(|a, b| a.key == b.key).for_each(mark_repeats);
+        Ok(entries)
+    }
+
+    fn span(&self, start: Marker, end: Marker) -> Span {
+        let offset = |marker: Marker| marker.byte_offset().unwrap_or(0).min(self.text.len());
+        let line = self.first_line + start.line().saturating_sub(1);
+        Span { line, column: start.col() + 1, start: offset(start), end: offset(end) }
+    }
+}
+
+/// The entries that `<<` brings in. Among several maps the first wins, so it comes last.
+fn merged<'t>(source: &Node<'t>) -> Result<Vec<Entry<'t>>, Unreadable> {
+    let maps =
+        if let Value::List(maps) = &source.value { maps } else { std::slice::from_ref(source) };
+    if let Some(other) = maps.iter().find(|map| !matches!(map.value, Value::Map(_))) {
+        return refuse(other.span, "`<<` takes a map or a list of maps");
+    }
+    Ok(maps
+        .iter()
+        .rev()
+        .flat_map(Node::entries)
+        .map(|it| Entry { merged: true, ..it.clone() })
+        .collect())
+}
+
+/// The last entry of a key wins, even a merged one over one that was written above the `<<`.
+fn mark_repeats(namesakes: &mut [Entry<'_>]) {
+    namesakes.iter_mut().rev().skip(1).for_each(|entry| entry.replaced = true);
+    namesakes
+        .iter_mut()
+        .filter(|entry| !entry.merged)
+        .skip(1)
+        .for_each(|entry| entry.repeated = true);
+}
+
+fn key_text(key: Node<'_>) -> Result<Cow<'_, str>, Unreadable> {
+    match key.value {
+        Value::String(text) => Ok(text),
+        Value::Bool(value) => Ok(value.to_string().into()),
+        Value::Number(value) => Ok(value.to_string().into()),
+        Value::Map(_) => {
+            refuse(key.span, "a map cannot be a key: is this an unrendered `{{ template }}`?")
+        }
+        _ => refuse(key.span, "a key must be a string, a number or a boolean"),
+    }
+}
+
+fn too_deep<T>(span: Span) -> Result<T, Unreadable> {
+    refuse(span, format!("the document nests deeper than {MAX_DEPTH} levels"))
+}
+
+fn refuse<T>(span: Span, message: impl Into<String>) -> Result<T, Unreadable> {
+    Err(Unreadable { message: message.into(), span })
+}
