@@ -61,21 +61,24 @@ impl<'a> Emitter<'a> {
         code!(({ #bind #test }))
     }
 
-    fn block(&self, block: &Block) -> TokenStream {
+    fn steps(&self, block: &Block) -> TokenStream {
         let (gates, rules): (Vec<_>, Vec<_>) = block.steps.iter().partition(|step| step.is_gate());
-        let (gates, rules) = (
-            Vec::from_iter(gates.iter().map(|step| self.gate(step))),
-            rules.iter().map(|step| self.step(step)),
-        );
-        let steps = if gates.is_empty() {
-            code!(#(#rules)*)
-        } else {
-            code!(if let __rt::Some(slot) = slot.after(#(#gates)|*) { #(#rules)* })
-        };
-        let forked = block.forks.iter().rfold(steps.clone(), |otherwise, (guards, identity)| {
-            let (guards, refine) = (self.guards(guards), refine(std::slice::from_ref(identity)));
-            code!(if slot.enforces(#guards) { #refine #steps } else { #otherwise })
-        });
+        let rules = rules.iter().map(|step| self.step(step));
+        if gates.is_empty() {
+            return code!(#(#rules)*);
+        }
+        let gates = gates.iter().map(|step| self.gate(step));
+        code!(if let __rt::Some(slot) = slot.after(#(#gates)|*) { #(#rules)* })
+    }
+
+    fn block(&self, block: &Block) -> TokenStream {
+        let forked =
+            block.forks.iter().rfold(self.steps(block), |otherwise, (guards, identity)| {
+                let (guards, refine) =
+                    (self.guards(guards), refine(std::slice::from_ref(identity)));
+                let steps = Self { descends: true, ..*self }.steps(block);
+                code!(if slot.enforces(#guards) { #refine #steps } else { #otherwise })
+            });
         let used = |probe: &&Probe| {
             self.probing.is_none() && (block.uses(probe.id) || !block.forks.is_empty())
         };
@@ -172,16 +175,12 @@ impl<'a> Emitter<'a> {
                 self.unlisted(&slot, discriminator, modes)
             }
             (Action::Descend(field), _) => {
-                let (value, ty, view, check) = (
-                    self.as_trait(field, "Value"),
-                    &field.ty,
-                    self.view(field),
-                    self.generic_type_check(field),
-                );
-                if self.item.is_newtype() {
-                    code!(#check flow = slot.unwrap::<#ty, #view>())
-                } else {
+                let (check, value) =
+                    (self.generic_type_check(field), self.as_trait(field, "Value"));
+                if self.descends {
                     code!(#check #value::descend(slot))
+                } else {
+                    code!(#check flow = #value::unwrap(slot))
                 }
             }
             (Action::Variant { variant, exclusion, content }, _) => {

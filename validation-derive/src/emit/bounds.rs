@@ -5,8 +5,9 @@ use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 
-use super::{code, field};
-use crate::model::Item;
+use super::{code, constant, field};
+use crate::model::{Argument, Body, Constant, Field, Item, Kind, Reach, Tag};
+use crate::rules::Takes;
 
 /// Bounds the parameters that validated fields use. Bounding the fields' types instead would
 /// not work for a recursive type.
@@ -25,9 +26,82 @@ pub fn generics(item: &Item) -> syn::Generics {
                     .iter()
                     .map(|ty| -> syn::WherePredicate { syn::parse_quote!(#ty: #bound) }),
             );
+            if !uses.found.is_empty() {
+                let is_bare = matches!(&field.ty, syn::Type::Path(ty) if is_parameter(ty, item));
+                let needs = needs(body.tags_of(field), &peeled(body, field), is_bare, body);
+                predicates.extend(
+                    needs.iter().map(|need| -> syn::WherePredicate { syn::parse_quote!(#need) }),
+                );
+            }
         }
     }
     generics
+}
+
+/// `<Type as Peel<View>>`.
+fn peeled(body: &Body, field: &Field) -> TokenStream {
+    let (ty, view) = (&field.ty, field::view(body.tags_of(field)));
+    code!(<#ty as __rt::Peel<#view>>)
+}
+
+/// The bounds of the rules on a generic value, repeated so that they hold inside the impl.
+///
+/// Unless the value `is_bare`, a parameter and nothing else, only rules on single values are
+/// covered. The others hold anyway, and naming a recursive type here would be a cycle.
+fn needs(tags: &[Tag], value: &TokenStream, is_bare: bool, body: &Body) -> Vec<TokenStream> {
+    let (kind, domain) = (code!(#value::Kind), code!(<#value::Kind as __rt::Kind>::Domain));
+    let compared = |check: TokenStream, constants: &[Constant]| {
+        let operands = constants.iter().filter_map(constant::operand_type);
+        let fits = operands
+            .map(|operand| code!(#operand: __rt::Operand<<#domain as __rt::#check>::Checked>));
+        fits.chain([code!(#domain: __rt::#check)]).collect::<Vec<_>>()
+    };
+    let of_tag = |tag: &Tag| match &tag.kind {
+        Kind::Rule(spec, argument) => {
+            let check = match spec.name {
+                "neq" => code!(Single),
+                "multiple_of" => code!(Divisible),
+                _ => code!(Ordered),
+            };
+            match (spec.name, argument) {
+                ("min_length" | "max_length" | "max_bytes", _)
+                | (_, Argument::Format(_) | Argument::Pattern { .. }) => {
+                    Vec::from_iter(tag.reading().is_none().then(|| code!(#kind: __rt::TextKind)))
+                }
+                ("required", _) if is_bare => {
+                    vec![code!(#value::Presence: __rt::Requirable<false>)]
+                }
+                ("monotonic", _) => compared(check, &[]),
+                (_, Argument::Values(values)) => compared(code!(Enumerable), values),
+                (_, Argument::Constant(bound)) if spec.takes == Takes::Operand => {
+                    compared(check, std::slice::from_ref(bound))
+                }
+                (_, Argument::Field { path, .. }) => {
+                    let other = body
+                        .field(&path[0])
+                        .filter(|_| path.len() == 1)
+                        .map(|other| peeled(body, other));
+                    let comparable = other.map(|other| {
+                        code!(<#domain as __rt::#check>::Checked: __rt::ComparesWith<<#other::Kind as __rt::Kind>::Domain>)
+                    });
+                    compared(check, &[]).into_iter().chain(comparable).collect()
+                }
+                _ => Vec::new(),
+            }
+        }
+        Kind::Reach(Reach::EachVal) => {
+            let collection = code!(<#kind as __rt::Collection>);
+            needs(
+                &tag.tags,
+                &code!(<#collection::Item as __rt::Peel<#collection::View>>),
+                false,
+                body,
+            )
+        }
+        Kind::Reach(_) => Vec::new(),
+        _ => needs(&tag.tags, value, is_bare, body),
+    };
+    tags.iter().flat_map(of_tag).collect()
 }
 
 /// Whether `ty` is a type parameter or one of its associated types.

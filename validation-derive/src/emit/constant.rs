@@ -6,25 +6,40 @@ use super::{code, code_at};
 use crate::model::{Constant, Literal, name_id};
 
 pub fn operand(constant: &Constant) -> TokenStream {
-    let span = constant.span;
+    let ty = operand_type(constant);
     match &constant.value {
-        Literal::Integer(number) => {
-            let bits = bits(*number);
-            code_at!(span => __rt::Int::<{ #bits }>(#number))
+        Literal::Integer(number) => code_at!(constant.span => #ty(#number)),
+        Literal::Float(number) => code_at!(constant.span => #ty(#number)),
+        Literal::String(text) => {
+            code_at!(constant.span => #ty(const { &__rt::Readings::of(#text) }))
         }
-        Literal::Float(number) => code_at!(span => __rt::Real(#number)),
-        Literal::String(text) => spelling(text, span),
-        Literal::Other(expr) => code_at!(span => __rt::Constant(&(#expr))),
+        Literal::Other(expr) => code_at!(constant.span => __rt::Constant(&(#expr))),
     }
 }
 
-pub fn spelling(text: &str, span: proc_macro2::Span) -> TokenStream {
-    let (id, readings) = (name_id(text), code!(__rt::Readings::of(#text)));
-    let may_parse = text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
-    let parses = [code!(quantity), code!(duration), code!(time)].map(|reading| {
-        if may_parse { code!({ #readings.#reading.is_some() }) } else { code!(false) }
-    });
-    code_at!(span => __rt::Spelling::<#id, #(#parses),*>(const { &#readings }))
+/// The type of a literal, which says what it can stand for.
+pub fn operand_type(Constant { value, span }: &Constant) -> Option<TokenStream> {
+    Some(match value {
+        Literal::Integer(number) => {
+            let bits = bits(*number);
+            code_at!(span => __rt::Int::<{ #bits }>)
+        }
+        Literal::Float(_) => code_at!(span => __rt::Real),
+        Literal::String(text) => {
+            let may_parse =
+                text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
+            let parses = [code!(quantity), code!(duration), code!(time)].map(|reading| {
+                if may_parse {
+                    code!({ __rt::Readings::of(#text).#reading.is_some() })
+                } else {
+                    code!(false)
+                }
+            });
+            let id = name_id(text);
+            code_at!(span => __rt::Spelling::<#id, #(#parses),*>)
+        }
+        Literal::Other(_) => return None,
+    })
 }
 
 /// `(first, (second, ()))`.

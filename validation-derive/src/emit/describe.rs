@@ -80,11 +80,10 @@ impl Emitter<'_> {
 
     /// A view hides the newtypes that it looks through, so it is used only where it must be.
     fn describe_type(&self, field: &Field) -> TokenStream {
-        let ty = &field.ty;
         let value = if field::is_opaque(self.holder.tags_of(field)) {
             self.as_trait(field, "Value")
         } else {
-            code!(<#ty as __rt::Value>)
+            self.as_plain_value(field)
         };
         code!(#value::describe(builder))
     }

@@ -1,12 +1,12 @@
 //! A field of the holder: its view, its label and its slot.
 
 use proc_macro2::{Span, TokenStream};
-use quote::format_ident;
+use quote::{ToTokens, format_ident};
 
 use super::{Emitter, bounds, code, code_at, ident, step};
 use crate::hoist::plan::Refinement;
 use crate::hoist::refinements;
-use crate::model::{Field, Kind, Name, Reach, Tag, any};
+use crate::model::{Body, Field, Kind, Name, Reach, Tag, any};
 
 impl Emitter<'_> {
     /// `<Type as Trait<View>>`.
@@ -15,8 +15,15 @@ impl Emitter<'_> {
         code!(<#ty as __rt::#name<#view>>)
     }
 
+    /// `<Type as Value>`, for what the type says without the field's tags.
+    pub(super) fn as_plain_value(&self, field: &Field) -> TokenStream {
+        let (ty, checked) = (&field.ty, checked(field));
+        code!(<#ty as __rt::Value<#checked<__rt::Plain>>>)
+    }
+
     pub(super) fn view(&self, field: &Field) -> TokenStream {
-        view(self.holder.tags_of(field))
+        let (checked, view) = (checked(field), view(self.holder.tags_of(field)));
+        code!(#checked<#view>)
     }
 
     /// A `sensitive` anywhere among its tags hides the whole field: the rules of its type would
@@ -58,19 +65,46 @@ impl Emitter<'_> {
         code!(let #name = #first; #(let #name = #rest;)*)
     }
 
-    /// A type alias for each `opaque`, so that the compiler chooses its view once.
-    pub(super) fn opaque_views(&self) -> TokenStream {
-        let fields = self
-            .item
+    /// The type aliases that the fields' views are made of.
+    pub(super) fn view_aliases(&self) -> TokenStream {
+        let aliases = |body: &Body, field: &Field| {
+            let (tags, checked) = (body.tags_of(field), checked(field));
+            let opaque = is_opaque(tags)
+                .then(|| opaque_views(tags, bounds::without_parameters(&field.ty, self.item)));
+            let view = view(tags);
+            let has_rules = bounds::concrete(&field.ty, self.item).map_or(code!(true), |ty| {
+                let view = spanning(view, &field.ty);
+                code!(__rt::has_rules::<#ty, #view>())
+            });
+            code!(#opaque type #checked<V> = __rt::Checked<{ #has_rules }, V>;)
+        };
+        self.item
             .bodies()
-            .flat_map(|body| body.fields.iter().map(move |field| (field, body.tags_of(field))));
-        let views = fields.filter(|(_, tags)| is_opaque(tags));
-        views
-            .map(|(field, tags)| {
-                opaque_views(tags, bounds::without_parameters(&field.ty, self.item))
-            })
+            .flat_map(|body| body.fields.iter().map(move |field| aliases(body, field)))
             .collect()
     }
+}
+
+/// An alias that passes a view through, once the field's type is known to have rules. If it has
+/// none, that is the only error: the compiler says nothing of what depends on a failed constant.
+pub(super) fn checked(field: &Field) -> syn::Ident {
+    format_ident!("__Field{}", field.index)
+}
+
+/// Makes an error about `tokens` underline `ty`.
+fn spanning(tokens: TokenStream, ty: &syn::Type) -> TokenStream {
+    let (mut tokens, spans) = (Vec::from_iter(tokens), Vec::from_iter(ty.to_token_stream()));
+    tokens
+        .first_mut()
+        .zip(spans.first())
+        .into_iter()
+        .for_each(|(token, at)| token.set_span(at.span()));
+    tokens
+        .last_mut()
+        .zip(spans.last())
+        .into_iter()
+        .for_each(|(token, at)| token.set_span(at.span()));
+    tokens.into_iter().collect()
 }
 
 pub(super) fn subfield(parent: &TokenStream, name: &Name) -> TokenStream {
@@ -91,7 +125,7 @@ fn each_val(tags: &[Tag]) -> Option<&Tag> {
 }
 
 /// How a value's own unconditional tags have it compared.
-fn view(tags: &[Tag]) -> TokenStream {
+pub(super) fn view(tags: &[Tag]) -> TokenStream {
     shaped(tags).unwrap_or_else(|| code!(__rt::Plain))
 }
 

@@ -42,6 +42,9 @@ struct Emitter<'a> {
     variant: Option<&'a syn::Ident>,
     /// Whether the slot is the holder itself.
     on_holder: bool,
+    /// Whether a field's block ends by descending. A newtype leaves that to the field that holds
+    /// it, unless only the newtype knows how the items pair.
+    descends: bool,
     /// The conditions of the hoisted rule being written.
     conditions: &'a [Condition],
     /// Inside a probe: its id, and whether it tries the looser side of `relaxed`.
@@ -54,13 +57,14 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
         holder: &item.body,
         variant: None,
         on_holder: !item.is_newtype(),
+        descends: !item.is_newtype(),
         conditions: &[],
         probing: None,
     };
     let (runtime, ident) = (&item.runtime, &item.ident);
     let remote = item.remote.as_ref().map(|remote| code!(use #remote as #ident;));
     let impls = if item.is_newtype() { emitter.newtype(plan) } else { emitter.record(plan) };
-    let (value, views, checks) = (emitter.value(), emitter.opaque_views(), emitter.type_checks());
+    let (value, views, checks) = (emitter.value(), emitter.view_aliases(), emitter.type_checks());
     code! {
         #[doc(hidden)]
         #[allow(unused, deprecated, unreachable_patterns, non_camel_case_types, unused_qualifications, clippy::all, clippy::pedantic)]
@@ -124,7 +128,7 @@ impl Emitter<'_> {
         let own = self.item.bodies().any(|body| body.has(Tag::is_transition));
         let checked = |body: &'_ Body| {
             let fields = body.fields.iter().filter(|field| !field::is_opaque(body.tags_of(field)));
-            fields.map(|field| field.ty.clone()).collect::<Vec<_>>()
+            fields.map(|field| self.as_plain_value(field)).collect::<Vec<_>>()
         };
         let types: Vec<_> = self.item.bodies().flat_map(checked).filter(|_| !own).collect();
         let inherited = types.iter().filter(|_| self.item.is_newtype());
@@ -134,8 +138,8 @@ impl Emitter<'_> {
         let describe = code!();
         code! {
             #header {
-                const OWN_TRANSITIONS: __rt::bool = #own #(| <#inherited as __rt::Value>::OWN_TRANSITIONS)*;
-                const TRANSITIONS: __rt::bool = #own #(| <#types as __rt::Value>::TRANSITIONS)*;
+                const OWN_TRANSITIONS: __rt::bool = #own #(| #inherited::OWN_TRANSITIONS)*;
+                const TRANSITIONS: __rt::bool = #own #(| #types::TRANSITIONS)*;
                 #describe
             }
         }

@@ -5,7 +5,7 @@ use proc_macro2::{Span, TokenStream};
 
 use super::{Emitter, block, code, code_at, constant, ident, rule};
 use crate::hoist::plan::{Access, Group, Guard, Member};
-use crate::model::{Constant, Field, GroupKind, Kind, Name, PathStep, Reach, Tag};
+use crate::model::{Constant, Field, GroupKind, Kind, Literal, Name, PathStep, Reach, Tag};
 
 impl Emitter<'_> {
     pub(super) fn group(&self, slot: &TokenStream, group: &Group, span: Span) -> TokenStream {
@@ -26,7 +26,10 @@ impl Emitter<'_> {
                 Access::Reach(Reach::Subfield(name)) => Some(name),
                 _ => None,
             };
-            let name = constant::spelling(&member_name(tag, field), tag.span);
+            let name = constant::operand(&Constant {
+                value: Literal::String(member_name(tag, field)),
+                span: tag.span,
+            });
             code_at!(tag.span => discriminator.selects(#tokens, &#name))
         });
         code_at!(span => { let discriminator = #discriminator; #slot.discriminated_union(discriminator, &[#(#members),*]); })

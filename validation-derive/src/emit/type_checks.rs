@@ -36,7 +36,8 @@ impl Emitter<'_> {
 fn pairing(field: &Field, tags: &[Tag], ty: &syn::Type) -> Option<TokenStream> {
     let settled =
         field::is_opaque(tags) || any(tags, &|tag| tag.list_type().is_some() || tag.is_refused());
-    (!settled).then(|| code_at!(field.ty.span() => ::core::assert!(!<#ty as __rt::Value>::UNPAIRED_TRANSITIONS, #UNPAIRED)))
+    let checked = field::checked(field);
+    (!settled).then(|| code_at!(field.ty.span() => ::core::assert!(!<#ty as __rt::Value<#checked<__rt::Plain>>>::UNPAIRED_TRANSITIONS, #UNPAIRED)))
 }
 
 /// Compares the limits that `check` could not: constants, quantities, durations and times.

@@ -41,9 +41,12 @@ pub enum Style {
 }
 
 pub struct Field {
+    /// Its number within the type.
+    pub index: u32,
     pub name: Name,
     pub ty: syn::Type,
     pub step: PathStep,
+    #[cfg_attr(not(feature = "describe"), expect(dead_code))]
     pub defaulted: bool,
     pub tags: Vec<Tag>,
 }

@@ -116,7 +116,14 @@ fn body(
         };
         let (name, ty) = (Name(field.member.clone()), field.ty.clone());
         let defaulted = all_default || !field.attrs.default().is_none();
-        fields.push(Field { name, ty, step, defaulted, tags: parser.list(&arguments) });
+        fields.push(Field {
+            index: parser.next_index(),
+            name,
+            ty,
+            step,
+            defaulted,
+            tags: parser.list(&arguments),
+        });
     }
     match (style, fields.as_mut_slice()) {
         (style, [only]) if transparent || matches!(style, ast::Style::Newtype) => {

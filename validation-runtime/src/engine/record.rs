@@ -55,10 +55,6 @@ pub const fn name_id(name: &str) -> u64 {
 }
 
 /// Lets the tags of another type name this field.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no such field that a tag can name",
-    note = "name a field, not `#[serde(skip)]`, of a struct that derives `Validate`"
-)]
 pub trait Field<const ID: u64> {
     type View;
     const LABEL: Label;

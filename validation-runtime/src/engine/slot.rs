@@ -119,12 +119,6 @@ impl<'a, S: Site> Slot<'a, S> {
         self.pair.new.map(|_| self)
     }
 
-    /// Ends a newtype's tags: runs those of the type inside, and passes on what the gates decided.
-    #[inline]
-    pub fn unwrap<T: Peel<V, Kind: Kind<Leaf = S::Leaf>>, V>(self) -> Flow {
-        self.pair.scope.facts | T::check_wrappers::<S::Mode>(self.pair)
-    }
-
     #[inline]
     pub fn value(&self) -> Option<&'a S::Leaf> {
         self.pair.new

@@ -48,9 +48,6 @@ pub trait Peel<V = Plain> {
 }
 
 /// A type that can be compared and validated all the way down.
-///
-/// Generated code reaches a field's type only through these methods, so a type that lacks the
-/// trait gives the same error everywhere, and the compiler prints it once.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no validation rules",
     label = "this type is not known to `Validate`",
@@ -98,6 +95,13 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
         {
             <S::Kind as Compare>::descend::<S::Mode>(new, slot.pair);
         }
+    }
+
+    /// Ends a newtype's tags: runs those of this type, which it holds, and passes on what the
+    /// gates decided.
+    #[inline]
+    fn unwrap<S: Site<Leaf = Leaf<Self, V>>>(slot: Slot<'_, S>) -> Flow {
+        slot.pair.scope.facts | Self::check_wrappers::<S::Mode>(slot.pair)
     }
 
     #[inline]

@@ -141,3 +141,19 @@ impl Choose for Choice<false, false, true> {
 impl Choose for Choice<false, false, false> {
     type View = Foreign;
 }
+
+/// Compiles only if `T` can be seen through `V`.
+pub const fn has_rules<T: Value<V> + ?Sized, V>() -> bool {
+    true
+}
+
+/// `V`, made to depend on a call of [`has_rules`].
+pub type Checked<const HAS_RULES: bool, V> = <Choice<HAS_RULES, true, true> as Pass<V>>::View;
+
+pub trait Pass<V> {
+    type View;
+}
+
+impl<V> Pass<V> for Choice<true, true, true> {
+    type View = V;
+}

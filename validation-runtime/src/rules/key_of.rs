@@ -22,7 +22,7 @@ use crate::kinds::{Compare, Kind};
 
 #[diagnostic::on_unimplemented(
     message = "`key_of` needs a map, a set, or a list with exactly one `list_map_key`",
-    label = "this field is none of these"
+    label = "the field that it names is none of these"
 )]
 pub trait Directory: Kind {
     type Entry;
@@ -106,18 +106,21 @@ impl<F: FnMut(Atom) -> R, R> Visitor for ReadField<F, R> {
 }
 
 /// The names in a list or map. A long one is hashed once, however many values refer to it.
-pub struct Names<'a, S: Site<Kind: Directory>> {
+pub struct Names<'a, S: Site, Entry> {
     holder: Slot<'a, S>,
-    table: OnceCell<(Hasher, HashTable<(u64, &'a <S::Kind as Directory>::Entry)>)>,
+    table: OnceCell<(Hasher, HashTable<(u64, &'a Entry)>)>,
 }
 
-impl<S: Site<Kind: Directory>> Names<'_, S> {
+impl<S: Site, Entry> Names<'_, S, Entry> {
     #[inline]
     pub fn input_changed(&self) -> bool {
         self.holder.input_changed()
     }
 
-    fn contain(&self, name: Atom) -> bool {
+    fn contain(&self, name: Atom) -> bool
+    where
+        S::Kind: Directory<Entry = Entry>,
+    {
         let Some(mut entries) = self.holder.value().map(S::Kind::entries) else { return false };
         let is_named = |entry| S::Kind::with_name(entry, |other| other == name) == Some(true);
         if entries.len() <= SHORT {
@@ -143,16 +146,14 @@ impl<S: Site<Kind: Directory>> Names<'_, S> {
 
 impl<'a, S: Site> Slot<'a, S> {
     #[inline]
-    pub fn names(self) -> Names<'a, S>
-    where
-        S::Kind: Directory,
-    {
+    pub fn names<Entry>(self) -> Names<'a, S, Entry> {
         Names { holder: self, table: OnceCell::new() }
     }
 
     #[inline]
-    pub fn key_of<H: Site<Kind: Directory>>(self, names: &Names<H>)
+    pub fn key_of<H: Site, Entry>(self, names: &Names<H, Entry>)
     where
+        H::Kind: Directory<Entry = Entry>,
         Domain<S>: Single,
     {
         if self.single().is_some_and(|name| !names.contain(name)) {

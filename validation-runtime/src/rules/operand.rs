@@ -36,15 +36,15 @@ pub trait Operand<D>: fmt::Display + Copy {
 pub struct Int<const BITS: i16>(pub i128);
 
 #[diagnostic::on_unimplemented(
-    message = "this number is out of range for `{T}`",
-    label = "write a number between `{T}::MIN` and `{T}::MAX`"
+    message = "this number is out of range for `{Self}`",
+    label = "write a number between `{Self}::MIN` and `{Self}::MAX`"
 )]
-pub trait InRange<T> {}
+pub trait InRange<const BITS: i16> {}
 
 macro_rules! ranges {
     ($($integer:ty: $($bits:literal)*;)*) => {$($(
         #[diagnostic::do_not_recommend]
-        impl InRange<$integer> for Int<$bits> {}
+        impl InRange<$bits> for $integer {}
     )*)*};
 }
 
@@ -127,10 +127,10 @@ macro_rules! operands {
 }
 
 operands! {
-    [const B: i16, T] Int<B>: domain::Integer<T> where Self: InRange<T> = |it| Some(Atom::Integer(it.0));
+    [const B: i16, T] Int<B>: domain::Integer<T> where T: InRange<B> = |it| Some(Atom::Integer(it.0));
     [const B: i16] Int<B>: domain::Float = |it| Some(Atom::Float(it.0 as f64));
     [const B: i16] Int<B>: domain::Quantity = |it| Some(Atom::Integer(it.0));
-    [const B: i16] Int<B>: domain::IntOrString where Self: InRange<i32> = |it| Some(Atom::Integer(it.0));
+    [const B: i16] Int<B>: domain::IntOrString where i32: InRange<B> = |it| Some(Atom::Integer(it.0));
     [] Real: domain::Float = |it| Some(Atom::Float(it.0));
     [const ID: u64, const Q: bool, const D: bool, const T: bool]
     Spelling<ID, Q, D, T>: domain::Text = |it| Some(Atom::Text(it.0.text));

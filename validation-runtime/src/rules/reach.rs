@@ -42,14 +42,19 @@ pub trait HasKeys<Keys> {}
 #[diagnostic::do_not_recommend]
 impl<L: ?Sized, Keys, const ORDERED: bool, V> HasKeys<Keys> for List<L, Keyed<Keys, ORDERED>, V> {}
 
-/// [`Field`] for a field of the type `T`. If the compiler has already refused the field's name,
-/// `T` is unknown and this bound adds no second error.
-pub trait FieldOf<const ID: u64, T: ?Sized> {
+/// [`Field`], asked of the field's type. If the compiler has already refused the field's name,
+/// that type is unknown and this bound adds no second error.
+#[diagnostic::on_unimplemented(
+    message = "`{R}` has no such field that a tag can name",
+    note = "name a field, not `#[serde(skip)]`, of a struct that derives `Validate`"
+)]
+pub trait FieldOf<const ID: u64, R: ?Sized> {
     type View;
     const LABEL: Label;
 }
 
-impl<const ID: u64, T: ?Sized, R: Field<ID> + ?Sized> FieldOf<ID, T> for R {
+#[diagnostic::do_not_recommend]
+impl<const ID: u64, T: ?Sized, R: Field<ID> + ?Sized> FieldOf<ID, R> for T {
     type View = R::View;
     const LABEL: Label = R::LABEL;
 }
@@ -63,12 +68,12 @@ pub struct Projected<'a, S: Site, T: ?Sized> {
 
 impl<'a, S: Site, T: ?Sized> Projected<'a, S, T> {
     #[inline]
-    pub fn named<const ID: u64>(self) -> SlotOf<'a, T, <S::Leaf as FieldOf<ID, T>>::View, S::Mode>
+    pub fn named<const ID: u64>(self) -> SlotOf<'a, T, <T as FieldOf<ID, S::Leaf>>::View, S::Mode>
     where
-        S::Leaf: FieldOf<ID, T>,
-        T: Value<<S::Leaf as FieldOf<ID, T>>::View>,
+        T: FieldOf<ID, S::Leaf>,
+        T: Value<<T as FieldOf<ID, S::Leaf>>::View>,
     {
-        T::slot(self.parent, <S::Leaf>::LABEL, self.new, self.old)
+        T::slot(self.parent, T::LABEL, self.new, self.old)
     }
 }
 
@@ -77,19 +82,19 @@ impl<'a, S: Site, T: ?Sized> Projected<'a, S, T> {
 pub fn key_is<const ID: u64, R, T>(
     _item: &R,
     key: &T,
-    constant: impl Operand<<DomainOf<T, R::View> as Single>::Checked>,
+    constant: impl Operand<<DomainOf<T, <T as FieldOf<ID, R>>::View> as Single>::Checked>,
 ) -> bool
 where
-    R: FieldOf<ID, T> + ?Sized,
-    T: Value<R::View> + ?Sized,
-    DomainOf<T, R::View>: Single,
+    R: ?Sized,
+    T: FieldOf<ID, R> + Value<<T as FieldOf<ID, R>>::View> + ?Sized,
+    DomainOf<T, <T as FieldOf<ID, R>>::View>: Single,
 {
-    atom_of::<T, R::View>(key) == constant.atom()
+    atom_of::<T, <T as FieldOf<ID, R>>::View>(key) == constant.atom()
 }
 
 /// Refuses a `list_map_key` that equality would not see.
 #[inline]
-pub fn expect_key<const ID: u64, R: FieldOf<ID, T> + ?Sized, T: ?Sized>(_item: &R, _key: &T) {}
+pub fn expect_key<const ID: u64, R: ?Sized, T: FieldOf<ID, R> + ?Sized>(_item: &R, _key: &T) {}
 
 impl<'a, S: Site> Slot<'a, S> {
     #[inline]

@@ -54,6 +54,7 @@ macro_rules! primitive {
     };
 }
 
+#[allow(unused_imports, reason = "only optional features have other such types")]
 pub(super) use {leaf, primitive};
 
 macro_rules! integers {

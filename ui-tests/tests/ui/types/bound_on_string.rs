@@ -1,0 +1,9 @@
+use validation_runtime::Validate;
+
+#[derive(Validate)]
+struct Spec {
+    #[k8s(minimum = 1)]
+    name: String,
+}
+
+fn main() {}

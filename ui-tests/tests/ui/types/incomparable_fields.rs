@@ -1,0 +1,10 @@
+use validation_runtime::Validate;
+
+#[derive(Validate)]
+struct Spec {
+    #[k8s(maximum = field(name))]
+    replicas: i32,
+    name: String,
+}
+
+fn main() {}
