@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""Runs a benchmark once, and prints each time as a ratio to the others in its group.
+
+usage: scripts/bench.py NAME [FILTER]      NAME is a bench target of the benchmarks crate
+"""
+import re
+import subprocess
+import sys
+from collections import defaultdict
+
+UNITS = {"ps": 1e-3, "ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}
+ROW = re.compile(r"^(?P<indent>[│ ]*)[├╰]─ (?P<name>\S+)\s*(?:(?P<time>[\d.]+) (?P<unit>\S?s)\b)?")
+
+name, *filters = sys.argv[1:] or sys.exit(__doc__)
+features = [] if name in ("peers", "scaling") else ["--all-features"]
+command = ["cargo", "bench", "-q", "-p", "validation-benchmarks", *features, "--bench", name, "--"]
+output = subprocess.run([*command, "--min-time", "0.3", *filters], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+# The fastest sample is the one that other programs disturbed least.
+groups, path = defaultdict(dict), []
+for row in filter(None, map(ROW.match, output.splitlines())):
+    path[len(row["indent"]) // 3 :] = [row["name"]]
+    if row["time"]:
+        *group, last = path
+        if last.isdigit() and len(group) > 1:
+            *group, last = *group[:-1], last, group[-1]
+        groups[" ".join(group)][last] = float(row["time"]) * UNITS[row["unit"]]
+
+for group, times in groups.items():
+    base = next((times[name] for name in ("equals", "ours") if name in times), min(times.values()))
+    print(f"{group}: " + ", ".join(f"{name} {time:,.0f} ns ({time / base:.2f}x)" for name, time in times.items()))
