@@ -11,6 +11,8 @@
 //! A refused tag is dropped and the rest goes on, so one compile reports every mistake and the
 //! type's parents still find its impls.
 
+#[cfg(feature = "cel")]
+mod cel;
 mod check;
 mod emit;
 mod errors;

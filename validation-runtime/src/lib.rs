@@ -3,6 +3,9 @@
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
+#[cfg(feature = "cel")]
+#[allow(missing_docs, reason = "only generated code names what is public here")]
+mod cel;
 #[cfg(feature = "describe")]
 pub mod describe;
 #[allow(missing_docs, reason = "only generated code names what is public here")]

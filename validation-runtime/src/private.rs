@@ -30,6 +30,13 @@ pub use crate::rules::size::size;
 pub use crate::rules::text::TextKind;
 pub use crate::rules::wrapper::{Allowance, Guard};
 
+#[cfg(feature = "cel")]
+pub mod cel {
+    pub use crate::cel::convert::{Body, Layout};
+    pub use crate::cel::outline::{Hop, Member, Outline, Parts, check, text_part};
+    pub use crate::cel::program::*;
+}
+
 pub mod formats {
     pub use crate::formats::*;
 }

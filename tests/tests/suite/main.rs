@@ -4,6 +4,7 @@
 #![warn(clippy::pedantic)]
 
 mod allocation;
+mod cel;
 mod collections;
 mod conditions;
 mod conformance;

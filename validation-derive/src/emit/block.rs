@@ -62,7 +62,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn steps(&self, block: &Block) -> TokenStream {
-        let (gates, rules): (Vec<_>, Vec<_>) = block.steps.iter().partition(|step| step.is_gate());
+        let (gates, mut rules): (Vec<_>, Vec<_>) =
+            block.steps.iter().partition(|step| step.is_gate());
+        // A `cel` rule keeps quiet about a string that its `format` has already refused.
+        rules.sort_by_key(|step| step.tag.is_some_and(Tag::is_cel));
         let rules = rules.iter().map(|step| self.step(step));
         if gates.is_empty() {
             return code!(#(#rules)*);

@@ -166,6 +166,11 @@ impl Emitter<'_> {
                 let other = path(other);
                 code!(#name(#other))
             }
+            #[cfg(feature = "cel")]
+            Kind::Cel(crate::cel::Rule { source, message, .. }) => {
+                let message = option(message.as_ref().map(|message| code!(#message.into())));
+                code!(#name { rule: #source.into(), message: #message })
+            }
             Kind::Custom { function, fields } => {
                 let function = function.to_token_stream().to_string().replace(' ', "");
                 let fields = list(fields.iter().map(|field| path(field)));

@@ -2,6 +2,8 @@
 
 mod block;
 mod bounds;
+#[cfg(feature = "cel")]
+mod cel;
 mod constant;
 #[cfg(feature = "describe")]
 mod describe;
@@ -94,6 +96,7 @@ impl Emitter<'_> {
         let (member, inner) = (&field.name.0, self.as_trait(field, "Peel"));
         let (sensitive, wrapped) =
             (any(tags, &Tag::is_sensitive), plan.local.steps.len() + plan.hoisted.len() > 1);
+        let cel_checks = self.cel_checks(true);
         let hide = sensitive.then(|| code!(let slot = slot.sensitive();));
         let (judges_empty, rules) = (rule::judges_empty(tags), self.plan(plan));
         code! {
@@ -114,6 +117,7 @@ impl Emitter<'_> {
                 #[inline]
                 fn check_wrappers<__Mode: __rt::Mode>(pair: __rt::Pair<'_, __rt::Leaf<Self>>) -> __rt::Flow {
                     let slot = __rt::SlotOf::<Self, __rt::Plain, __Mode>::new(pair);
+                    #cel_checks
                     #hide
                     let mut flow = __rt::Flow::SKIP;
                     #rules
@@ -149,6 +153,17 @@ impl Emitter<'_> {
     fn rule_id(&self, tag: &Tag) -> TokenStream {
         let (name, index) = (format!("::{}", self.item.ident), tag.index);
         code!(__rt::RuleId { owner: ::core::concat!(::core::module_path!(), #name), index: #index })
+    }
+}
+
+#[cfg(not(feature = "cel"))]
+impl Emitter<'_> {
+    fn cel_outline(&self) -> TokenStream {
+        code!()
+    }
+
+    fn cel_checks(&self, _generic: bool) -> TokenStream {
+        code!()
     }
 }
 

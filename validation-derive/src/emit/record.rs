@@ -19,6 +19,7 @@ impl<'a> Emitter<'a> {
         let has_rules =
             self.item.bodies().any(|body| !body.tags.is_empty() || !body.fields.is_empty());
         let (zip, rules) = (self.zip(), self.holder_plan(plan));
+        let (cel_outline, cel_checks) = (self.cel_outline(), self.cel_checks(true));
         let (variant, names) = match &self.item.variants {
             Some(variants) => (Some(variant_fn(variants)), self.variant_names(variants)),
             None => (None, self.field_names()),
@@ -46,10 +47,12 @@ impl<'a> Emitter<'a> {
                 #[inline]
                 fn check<__Mode: __rt::Mode>(slot: __rt::This<'_, Self, __Mode>) {
                     let __rt::Some(slot) = slot.present() else { return };
+                    #cel_checks
                     #rules
                 }
 
                 #variant
+                #cel_outline
             }
 
             #names

@@ -55,6 +55,8 @@ impl Emitter<'_> {
                     .map(|path| self.bind_path(&code!(input), &code!(slot), self.on_holder, path));
                 code_at!(span => #slot.custom_if(|| #(({ #inputs input.input_changed() }))||*, #function))
             }
+            #[cfg(feature = "cel")]
+            Kind::Cel(rule) => self.cel(slot, tag, rule),
             Kind::EnumExclude => self.exclude(slot, span),
             _ => code!(),
         }
@@ -163,6 +165,7 @@ pub(super) fn judges_empty(tags: &[Tag]) -> bool {
             any(&tag.tags, &|tag| !tag.is_transition() && !tag.is("optional"))
         }
         Kind::Custom { .. } => true,
+        _ if tag.is_cel() => !tag.is_transition(),
         _ if tag.is("min_items") || tag.is("min_properties") => {
             tag.constant().is_some_and(|it| it.value != Literal::Integer(0))
         }

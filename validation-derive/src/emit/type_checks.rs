@@ -12,7 +12,7 @@ const UNPAIRED: &str = "the items of this list have transition rules, which neve
 
 impl Emitter<'_> {
     pub(super) fn type_checks(&self) -> TokenStream {
-        let mut checks = TokenStream::new();
+        let mut checks = self.cel_checks(false);
         for body in self.item.bodies() {
             let pairings = body.fields.iter().filter_map(|field| {
                 Some(pairing(field, body.tags_of(field), &bounds::concrete(&field.ty, self.item)?))

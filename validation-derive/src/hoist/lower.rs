@@ -176,6 +176,8 @@ impl<'a> Value<'a> {
             Kind::Rule(..) | Kind::EnumExclude | Kind::KeyOf(_) | Kind::Custom { .. } => {
                 Action::Rule(self.setting)
             }
+            #[cfg(feature = "cel")]
+            Kind::Cel(_) => Action::Rule(self.setting),
             Kind::ListType(ListType::Atomic) => Action::Expect(Expectation::List),
             Kind::ListType(_) | Kind::Unique(_) if unchecked => Action::Expect(Expectation::List),
             Kind::ListType(_) | Kind::Unique(_) => Action::Unique,

@@ -52,6 +52,8 @@ pub enum Kind {
         function: syn::Expr,
         fields: Vec<FieldPath>,
     },
+    #[cfg(feature = "cel")]
+    Cel(crate::cel::Rule),
     Opaque,
     Sensitive,
     /// A tag with a mistake that was reported. It stays, so that no companion is missed in turn.
@@ -167,7 +169,16 @@ impl Tag {
     }
 
     pub fn is_transition(&self) -> bool {
-        matches!(self.kind, Kind::Rule(spec, _) if spec.transition)
+        match &self.kind {
+            Kind::Rule(spec, _) => spec.transition,
+            #[cfg(feature = "cel")]
+            Kind::Cel(rule) => rule.is_transition,
+            _ => false,
+        }
+    }
+
+    pub fn is_cel(&self) -> bool {
+        self.name == "cel"
     }
 
     pub fn is_refused(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Stage 1: from syntax to the model.
 
 mod arguments;
-mod pattern;
+pub mod pattern;
 mod shape;
 mod spelling;
 mod tags;

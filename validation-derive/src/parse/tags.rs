@@ -40,6 +40,7 @@ pub const STRUCTURAL: &[&str] = &[
     "dependent_forbidden",
     "key_of",
     "custom",
+    "cel",
     "if_enabled",
     "if_disabled",
     "if_subresource",
@@ -267,6 +268,11 @@ fn simple(call: &Call) -> Result<Kind> {
             _ => Err(call.usage(" = field(list)")),
         },
         "custom" => custom(call),
+        #[cfg(feature = "cel")]
+        "cel" => {
+            let arguments = call.list(1, "rule = \"self > 0\", message = \"…\"")?;
+            crate::cel::Rule::new(arguments::options(arguments)?).map(Kind::Cel)
+        }
         name => match RULES.iter().find(|spec| spec.name == name && spec.takes != Takes::Update) {
             Some(spec) => Ok(Kind::Rule(spec, argument(spec, call)?)),
             None => Err(Error::new(call.span, spelling::unknown_tag(name))),

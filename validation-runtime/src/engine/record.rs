@@ -4,6 +4,8 @@ use super::flow::Flow;
 use super::scope::{Scope, Step};
 use super::slot::{Mode, Of, Slot};
 use super::value::Value;
+#[cfg(feature = "cel")]
+use crate::cel;
 use crate::kinds::record::Fields;
 use crate::rules::presence::Always;
 
@@ -23,6 +25,19 @@ pub trait Record: Sized {
     #[inline]
     fn variant(_: &Self) -> Option<(&'static str, bool)> {
         None
+    }
+
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = cel::Outline::Dynamic;
+
+    #[cfg(feature = "cel")]
+    fn parts() -> impl cel::Parts {
+        cel::text_part()
+    }
+
+    #[cfg(feature = "cel")]
+    fn layout(_: &Self) -> cel::Layout {
+        cel::Layout::STRUCT
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Run<'a> {
     counts: Cell<Counts>,
     kept: RefCell<[Vec<Error>; 3]>,
     capacity: usize,
+    #[cfg(feature = "cel")]
+    pub(crate) cel_budgets: crate::cel::Budgets,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -33,6 +35,8 @@ impl<'a> Run<'a> {
             counts: Cell::default(),
             kept: RefCell::default(),
             capacity: MAX_FINDINGS,
+            #[cfg(feature = "cel")]
+            cel_budgets: Default::default(),
         }
     }
 

@@ -109,6 +109,11 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
         visitor.field::<Self, V>(label, a, b)
     }
 
+    #[cfg(feature = "cel")]
+    fn part() -> crate::cel::Part<Self::Kind> {
+        crate::cel::Part(std::marker::PhantomData)
+    }
+
     #[cfg(feature = "describe")]
     fn describe(builder: &mut Builder) -> Type {
         <Self::Kind as Compare>::describe(builder).optional_if(<Self::Presence>::OPTIONAL)

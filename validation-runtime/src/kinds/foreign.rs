@@ -3,9 +3,12 @@
 use std::fmt::Display;
 use std::hash::Hash;
 use std::marker::PhantomData;
+use std::path::Path;
 
 use super::domain::Incomparable;
 use super::{Compare, Kind, Refine};
+#[cfg(feature = "cel")]
+use crate::cel;
 #[cfg(feature = "describe")]
 use crate::describe::{Builder, Type};
 use crate::engine::equality::{Depth, Hasher};
@@ -21,6 +24,9 @@ impl<T: ?Sized> Kind for Unknown<T> {
 }
 
 impl<T: PartialEq + ?Sized> Compare for Unknown<T> {
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = cel::Outline::Opaque;
+
     /// A value that differs from itself holds a NaN. Two such values cannot be told apart, and
     /// count as equal so that an unchanged one is accepted.
     #[inline]
@@ -60,5 +66,31 @@ impl<T: Display + Eq + Hash> Compare for Token<T> {
     #[cfg(feature = "describe")]
     fn describe(_: &mut Builder) -> Type {
         Type::String
+    }
+}
+
+/// A path, which is a string on the wire.
+pub struct FilePath;
+
+impl Kind for FilePath {
+    type Leaf = Path;
+    type Domain = Incomparable;
+    type Refined<R: Refine> = Self;
+}
+
+impl Compare for FilePath {
+    #[inline]
+    fn same(a: &Path, b: &Path, _: Depth) -> bool {
+        a == b
+    }
+
+    #[inline]
+    fn hash(leaf: &Path, state: &mut Hasher, _: Depth) {
+        leaf.hash(state);
+    }
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &Path, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
+        <super::text::Str>::to_cel(&leaf.to_string_lossy(), reads, converter)
     }
 }

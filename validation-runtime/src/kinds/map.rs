@@ -4,6 +4,8 @@ use std::marker::PhantomData;
 
 use super::domain::Incomparable;
 use super::{Collection, Compare, Holds, Kind, Refine, descend_into_items, items_have_rules};
+#[cfg(feature = "cel")]
+use crate::cel;
 #[cfg(feature = "describe")]
 use crate::describe::{Builder, Type};
 use crate::engine::equality::{self, Depth, Hasher, Window, hash_unordered};
@@ -135,6 +137,19 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Compare for Map<M, V> {
         if items_have_rules::<M::Value, V>() {
             descend_into_items::<Self, U>(pair);
         }
+    }
+
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = cel::Outline::Map;
+
+    #[cfg(feature = "cel")]
+    fn parts() -> impl cel::Parts {
+        M::Value::part()
+    }
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &M, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
+        converter.map::<_, _, V>(leaf.entries(), reads)
     }
 
     #[cfg(feature = "describe")]

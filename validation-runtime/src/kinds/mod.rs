@@ -10,6 +10,8 @@ pub mod text;
 
 use std::marker::PhantomData;
 
+#[cfg(feature = "cel")]
+use crate::cel;
 #[cfg(feature = "describe")]
 use crate::describe::{Builder, Type};
 use crate::engine::atom::Atom;
@@ -85,6 +87,19 @@ pub trait Compare: Kind {
     /// Runs the rules of what the leaf holds. `new` is that of `pair`, known not to be `None`.
     #[inline]
     fn descend<U: Mode>(_new: &Self::Leaf, _pair: Pair<'_, Self::Leaf>) {}
+
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = cel::Outline::Single;
+
+    #[cfg(feature = "cel")]
+    fn parts() -> impl cel::Parts {
+        cel::text_part()
+    }
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &Self::Leaf, _: &cel::Reads, _: cel::Converter) -> cel::Data {
+        cel::convert::single::<Self>(leaf)
+    }
 
     #[cfg(feature = "describe")]
     fn describe(_: &mut Builder) -> Type {

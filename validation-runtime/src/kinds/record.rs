@@ -5,6 +5,8 @@ use std::marker::PhantomData;
 
 use super::domain::Named;
 use super::{Compare, Kind, Refine};
+#[cfg(feature = "cel")]
+use crate::cel;
 use crate::engine::atom::Atom;
 use crate::engine::equality::{self, Depth, Hasher, Window};
 use crate::engine::record::{Label, Record, Visitor};
@@ -55,6 +57,19 @@ impl<T: Record> Compare for Fields<T> {
     #[inline]
     fn zip(a: &T, b: &T, visitor: &mut impl Visitor) -> bool {
         T::zip(a, b, visitor)
+    }
+
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = T::OUTLINE;
+
+    #[cfg(feature = "cel")]
+    fn parts() -> impl cel::Parts {
+        T::parts()
+    }
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &T, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
+        converter.record(leaf, reads)
     }
 
     #[inline]

@@ -4,6 +4,8 @@ use std::hash::{Hash, Hasher as _};
 use std::marker::PhantomData;
 
 use super::{Compare, Kind, Refine, domain};
+#[cfg(feature = "cel")]
+use crate::cel;
 #[cfg(feature = "describe")]
 use crate::describe::{Builder, Type};
 use crate::engine::atom::Atom;
@@ -14,6 +16,10 @@ use crate::parse;
 /// How a string is read.
 pub trait Reading {
     type Domain;
+
+    /// Whether CEL sees a string, and not what it is read as.
+    #[cfg(feature = "cel")]
+    const IS_CEL_STRING: bool = false;
 
     #[inline]
     fn atom(_: &str) -> Option<Atom<'_>> {
@@ -38,6 +44,9 @@ pub struct AsText;
 impl Reading for AsText {
     type Domain = domain::Text;
 
+    #[cfg(feature = "cel")]
+    const IS_CEL_STRING: bool = true;
+
     #[inline]
     fn atom(text: &str) -> Option<Atom<'_>> {
         Some(Atom::Text(text))
@@ -50,11 +59,14 @@ impl Reading for AsText {
 }
 
 macro_rules! readings {
-    ($($reading:ident: $atom:ident = $parse:ident;)*) => {$(
+    ($($reading:ident: $atom:ident = $parse:ident, $is_cel_string:literal;)*) => {$(
         pub struct $reading;
 
         impl Reading for $reading {
             type Domain = domain::$atom;
+
+            #[cfg(feature = "cel")]
+            const IS_CEL_STRING: bool = $is_cel_string;
 
             #[inline]
             fn atom(text: &str) -> Option<Atom<'_>> {
@@ -65,10 +77,10 @@ macro_rules! readings {
 }
 
 readings! {
-    AsQuantity: Quantity = quantity;
-    AsDuration: Duration = duration;
-    AsDate: Time = date;
-    AsDateTime: Time = date_time;
+    AsQuantity: Quantity = quantity, true;
+    AsDuration: Duration = duration, false;
+    AsDate: Time = date, false;
+    AsDateTime: Time = date_time, false;
 }
 
 pub struct AsBytes;
@@ -122,6 +134,11 @@ impl<R: Reading> Compare for Str<R> {
             Some(key) => key.hash(state),
             None => state.write(leaf.as_bytes()),
         }
+    }
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &str, _: &cel::Reads, converter: cel::Converter) -> cel::Data {
+        converter.text::<R>(leaf)
     }
 
     #[cfg(feature = "describe")]

@@ -33,6 +33,12 @@ impl Quantity {
         Self::new(value, DECIMAL_PLACES)
     }
 
+    /// The value in units of 10⁻⁹, if that fits.
+    #[cfg(feature = "cel")]
+    pub fn nanos(self) -> Option<i128> {
+        (self.scale == 0).then_some(self.nanos)
+    }
+
     /// `self > other`, for constants.
     pub const fn is_above(self, other: Self) -> bool {
         self.scale > other.scale || (self.scale == other.scale && self.nanos > other.nanos)

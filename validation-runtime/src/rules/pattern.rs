@@ -22,9 +22,9 @@ impl Pattern {
     }
 
     #[inline]
-    fn is_match(&self, text: &str) -> bool {
+    pub(crate) fn regex(&self) -> &Regex {
         let compile = || Regex::new(self.ascii).expect("the derive compiled this pattern");
-        self.compiled.get_or_init(compile).is_match(text)
+        self.compiled.get_or_init(compile)
     }
 }
 
@@ -34,7 +34,7 @@ impl<S: Site> Slot<'_, S> {
     where
         S::Kind: TextKind,
     {
-        if self.text().is_some_and(|text| !pattern.is_match(text)) {
+        if self.text().is_some_and(|text| !pattern.regex().is_match(text)) {
             self.refuse(
                 Reason::Invalid,
                 "pattern",
@@ -48,7 +48,7 @@ impl<S: Site> Slot<'_, S> {
     where
         S::Kind: TextKind,
     {
-        if self.text().is_some_and(|text| pattern.is_match(text)) {
+        if self.text().is_some_and(|text| pattern.regex().is_match(text)) {
             self.refuse(
                 Reason::Invalid,
                 "notPattern",

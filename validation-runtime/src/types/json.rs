@@ -13,6 +13,8 @@ use crate::kinds::list::List;
 use crate::kinds::map::{Map, Mapping};
 use crate::kinds::{Compare, Kind, Refine};
 use crate::rules::presence::{BareNumber, Emptiable};
+#[cfg(feature = "cel")]
+use crate::{cel, kinds::scalar::Scalar, kinds::text::Str};
 
 type Object = serde_json::Map<String, Json>;
 
@@ -54,6 +56,23 @@ impl Kind for AnyJson {
 }
 
 impl Compare for AnyJson {
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = cel::Outline::Dynamic;
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &Json, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
+        match leaf {
+            Json::Null => cel::Data::NULL,
+            Json::Bool(flag) => (*flag).into(),
+            Json::Number(number) => Scalar::to_cel(number, reads, converter),
+            Json::String(text) => <Str>::to_cel(text, reads, converter),
+            Json::Array(items) => converter.deeper(|it| List::<[Json]>::to_cel(items, reads, it)),
+            Json::Object(entries) => {
+                converter.deeper(|it| Map::<Object>::to_cel(entries, reads, it))
+            }
+        }
+    }
+
     fn same(a: &Json, b: &Json, depth: Depth) -> bool {
         match (a, b) {
             (Json::Number(a), Json::Number(b)) => atom(a) == atom(b),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::engine::atom::Atom;
 use crate::error::Shown;
 use crate::kinds::domain;
-use crate::kinds::foreign::{Token, Unknown};
+use crate::kinds::foreign::{FilePath, Token, Unknown};
 use crate::kinds::text::Str;
 use crate::rules::presence::{Always, BareBool, BareNumber, Emptiable};
 
@@ -87,7 +87,7 @@ leaf!([] Ipv6Addr: Token<Self>, Always, String);
 leaf!([] SocketAddr: Token<Self>, Always, String);
 leaf!([] SocketAddrV4: Token<Self>, Always, String);
 leaf!([] SocketAddrV6: Token<Self>, Always, String);
-leaf!([] Path: Unknown<Self>, Always, String);
+leaf!([] Path: FilePath, Always, String);
 crate::validate_as!(PathBuf => Path, |path| path);
 leaf!([] (): Unknown<Self>, Always, Any);
 leaf!([T: ?Sized] PhantomData<T>: Unknown<Self>, Always, Any);

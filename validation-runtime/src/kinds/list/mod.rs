@@ -11,6 +11,8 @@ use search::{Index, is_permutation};
 
 use super::domain::Incomparable;
 use super::{Collection, Compare, Holds, Kind, Refine, descend_into_items, items_have_rules};
+#[cfg(feature = "cel")]
+use crate::cel;
 #[cfg(feature = "describe")]
 use crate::describe::{Builder, Type};
 use crate::engine::equality::{self, Depth, Hasher, Window, hash_unordered};
@@ -144,6 +146,19 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Compare for List<L, I
         if items_have_rules::<L::Item, V>() {
             descend_into_items::<Self, U>(pair);
         }
+    }
+
+    #[cfg(feature = "cel")]
+    const OUTLINE: cel::Outline = cel::Outline::List;
+
+    #[cfg(feature = "cel")]
+    fn parts() -> impl cel::Parts {
+        L::Item::part()
+    }
+
+    #[cfg(feature = "cel")]
+    fn to_cel(leaf: &L, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
+        converter.list::<_, V>(leaf.items(), Self::ORDERED, reads)
     }
 
     #[cfg(feature = "describe")]

@@ -1,0 +1,261 @@
+//! Checks a rule's field names at compile time.
+//!
+//! Each kind lists its members as constants, and their kinds as the type that a function returns.
+//! That type is opaque, so it may hold private types, and constant functions unfold it only as far
+//! as a rule reaches, so it may be recursive.
+
+use std::marker::PhantomData;
+
+use crate::kinds::Compare;
+
+/// What can be selected from a kind.
+#[derive(Clone, Copy)]
+pub enum Outline {
+    /// Anything: only run time can tell.
+    Dynamic,
+    Single,
+    Opaque,
+    /// Its one part is the item.
+    List,
+    /// Its one part is the value.
+    Map,
+    /// There is a part for each member. An enum has those of all its variants.
+    Record(&'static [Member]),
+}
+
+pub struct Member {
+    /// How tags know it.
+    pub id: u64,
+    /// The names that lead to it: none if it is flattened, two inside a variant.
+    pub route: &'static [&'static str],
+}
+
+/// A step from a value to one inside it.
+#[derive(Clone, Copy)]
+pub enum Hop {
+    /// By a tag, to a field.
+    Member(u64),
+    /// By the rule, to a field by its name on the wire, or to an entry.
+    Name(&'static str),
+    Item,
+    /// The rule uses the value, and does more than test for it.
+    Use,
+}
+
+/// A balanced tree of kinds.
+pub trait Parts {
+    const LEN: usize;
+    type Left: Parts;
+    type Right: Parts;
+    /// The first kind.
+    type Kind: Compare;
+}
+
+pub struct Part<K>(pub(crate) PhantomData<K>);
+
+impl<K: Compare> Parts for Part<K> {
+    const LEN: usize = 1;
+    type Left = Self;
+    type Right = Self;
+    type Kind = K;
+}
+
+impl<A: Parts, B: Parts> Parts for (A, B) {
+    const LEN: usize = A::LEN + B::LEN;
+    type Left = A;
+    type Right = B;
+    type Kind = A::Kind;
+}
+
+/// The part that stands for an enum's tag, and for nothing.
+pub fn text_part() -> impl Parts {
+    Part::<crate::kinds::text::Str>(PhantomData)
+}
+
+/// Fails the build unless `hops` lead somewhere from the one part that `root` returns.
+#[track_caller]
+pub const fn check<P: Parts>(_root: &impl Fn() -> P, hops: &[Hop], written: &str) {
+    let Err(miss) = follow::<P::Kind>(hops) else { return };
+    let message = Message::EMPTY.then("the rule reads `").then(written);
+    let message = match miss {
+        Miss { name: None, .. } => {
+            message.then("`, which is opaque: derive `Validate` for its type")
+        }
+        Miss { name: Some(name), likely, .. } => {
+            let message = message.then("`, but there is no field `").then(name);
+            match likely {
+                Some((likely, _)) => message.then("`: did you mean `").escaped(likely).then("`?"),
+                None => message.then("`"),
+            }
+        }
+    };
+    panic!("{}", message.as_str());
+}
+
+#[derive(Clone, Copy)]
+struct Miss {
+    /// `None` for an opaque value.
+    name: Option<&'static str>,
+    /// The hops that were left.
+    left: usize,
+    /// The nearest name, and how far it is.
+    likely: Option<(&'static str, usize)>,
+}
+
+impl Miss {
+    const fn at(hops: &[Hop], candidate: Option<&'static str>) -> Self {
+        let [Hop::Name(name), ..] = hops else {
+            return Self { name: None, left: hops.len(), likely: None };
+        };
+        let likely = match candidate {
+            Some(known) if distance(name, known) * 2 <= known.len() => {
+                Some((known, distance(name, known)))
+            }
+            _ => None,
+        };
+        Self { name: Some(name), left: hops.len(), likely }
+    }
+
+    /// The one that got further, or else has the better suggestion.
+    const fn or(self, other: Self) -> Self {
+        let is_nearer = match (other.likely, self.likely) {
+            (Some((_, other)), Some((_, own))) => other < own,
+            (other, _) => other.is_some(),
+        };
+        if other.left < self.left || (other.left == self.left && is_nearer) { other } else { self }
+    }
+}
+
+const fn follow<K: Compare>(hops: &[Hop]) -> Result<(), Miss> {
+    match (K::OUTLINE, hops) {
+        (Outline::Opaque, [Hop::Use | Hop::Item | Hop::Name(_), ..]) => {
+            Err(Miss { name: None, left: hops.len(), likely: None })
+        }
+        (Outline::List | Outline::Map, [Hop::Item, rest @ ..])
+        | (Outline::Map, [Hop::Name(_), rest @ ..]) => follow_part(&K::parts, 0, rest),
+        (Outline::Single | Outline::List, [Hop::Name(_), ..]) => Err(Miss::at(hops, None)),
+        (Outline::Record(members), [Hop::Name(_) | Hop::Member(_), ..]) => {
+            let (mut index, mut best) = (0, Miss::at(hops, None));
+            while index < members.len() {
+                match follow_member::<K>(index, &members[index], hops) {
+                    Ok(()) => return Ok(()),
+                    Err(miss) => best = best.or(miss),
+                }
+                index += 1;
+            }
+            // A tag that names no field has its own error.
+            if matches!(hops[0], Hop::Member(_)) && best.left == hops.len() {
+                Ok(())
+            } else {
+                Err(best)
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+const fn follow_member<K: Compare>(
+    index: usize,
+    member: &Member,
+    mut hops: &[Hop],
+) -> Result<(), Miss> {
+    if let [Hop::Member(id), rest @ ..] = hops {
+        return if *id == member.id {
+            follow_part(&K::parts, index, rest)
+        } else {
+            Err(Miss::at(hops, None))
+        };
+    }
+    let mut route = member.route;
+    while let [step, further @ ..] = route {
+        match hops {
+            [Hop::Name(name), rest @ ..] if is_same(name, step) => (hops, route) = (rest, further),
+            [Hop::Name(_), ..] => return Err(Miss::at(hops, Some(step))),
+            _ => return Ok(()),
+        }
+    }
+    follow_part(&K::parts, index, hops)
+}
+
+const fn follow_part<P: Parts>(_: &impl Fn() -> P, index: usize, hops: &[Hop]) -> Result<(), Miss> {
+    follow_branch::<P>(index, hops)
+}
+
+const fn follow_branch<P: Parts>(index: usize, hops: &[Hop]) -> Result<(), Miss> {
+    if P::LEN == 1 {
+        follow::<P::Kind>(hops)
+    } else if index < P::Left::LEN {
+        follow_branch::<P::Left>(index, hops)
+    } else {
+        follow_branch::<P::Right>(index - P::Left::LEN, hops)
+    }
+}
+
+const fn is_same(a: &str, b: &str) -> bool {
+    crate::engine::record::name_id(a) == crate::engine::record::name_id(b)
+}
+
+/// The edits between the starts of two names, whatever their case.
+const fn distance(a: &str, b: &str) -> usize {
+    const LONGEST: usize = 64;
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let (mut row, mut i) = ([0; LONGEST + 1], 0);
+    while i <= a.len() {
+        let (mut diagonal, mut j) = (row[0], 1);
+        row[0] = i;
+        while j <= least(b.len(), LONGEST) {
+            let replaced =
+                diagonal + (i == 0 || !a[i - 1].eq_ignore_ascii_case(&b[j - 1])) as usize;
+            diagonal = row[j];
+            row[j] = if i == 0 { j } else { least(replaced, least(row[j], row[j - 1]) + 1) };
+            j += 1;
+        }
+        i += 1;
+    }
+    row[least(b.len(), LONGEST)]
+}
+
+const fn least(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
+/// Text that a constant function can build. What does not fit is left out.
+struct Message([u8; 512], usize);
+
+impl Message {
+    const EMPTY: Self = Self([0; _], 0);
+
+    const fn then(self, text: &str) -> Self {
+        self.push(text.as_bytes())
+    }
+
+    /// A field's name as a rule spells it.
+    const fn escaped(mut self, name: &str) -> Self {
+        let mut rest = name.as_bytes();
+        while let [byte, tail @ ..] = rest {
+            self = match byte {
+                b'-' => self.then("__dash__"),
+                b'.' => self.then("__dot__"),
+                b'/' => self.then("__slash__"),
+                _ => self.push(&[*byte]),
+            };
+            rest = tail;
+        }
+        self
+    }
+
+    const fn push(mut self, bytes: &[u8]) -> Self {
+        if let Some((free, _)) = self.0.split_at_mut(self.1).1.split_at_mut_checked(bytes.len()) {
+            free.copy_from_slice(bytes);
+            self.1 += bytes.len();
+        }
+        self
+    }
+
+    const fn as_str(&self) -> &str {
+        match str::from_utf8(self.0.split_at(self.1).0) {
+            Ok(text) => text,
+            Err(_) => "the rule reads a field that does not exist",
+        }
+    }
+}
