@@ -254,6 +254,68 @@ fn a_rule_ratchets_on_the_fields_that_it_reads() {
 }
 
 #[test]
+fn a_map_that_appears_is_a_change() {
+    #[derive(Deserialize, Validate)]
+    #[k8s(cel(rule = "!has(self.labels) || has(self.labels.app)"))]
+    struct Labelled {
+        labels: Option<BTreeMap<String, String>>,
+    }
+    let labels = |name: &str| json!({"labels": {name: "x"}});
+    assert!(!updates::<Labelled>(json!({}), labels("tier")));
+    assert!(!updates::<Labelled>(labels("app"), labels("tier")));
+    assert!(updates::<Labelled>(labels("zone"), labels("tier")));
+}
+
+#[test]
+fn kubernetes_types_need_nothing_more() {
+    use k8s_openapi::api::core::v1::{Pod, Secret};
+    rules! {
+        Pod = {
+            "metadata": {"creationTimestamp": "2024-01-01T00:00:00Z"},
+            "spec": {"hostIPC": true, "containers": [{
+                "resources": {"limits": {"cpu": "500m"}},
+                "livenessProbe": {"httpGet": {"port": "http"}, "tcpSocket": {"port": 80}}
+            }]}
+        };
+        "self.spec.hostIPC && self.metadata.creationTimestamp.getFullYear() == 2024" => true,
+        "self.spec.containers.all(c, quantity(c.resources.limits.cpu).isLessThan(quantity('1')))" => true,
+        "self.spec.containers.all(c, type(c.livenessProbe.httpGet.port) == string)" => true,
+        "self.spec.containers[0].livenessProbe.tcpSocket.port == 81" => false,
+    }
+    rules! { Secret = {"data": {"key": "YWI="}}; "self.data.key == b'ab'" => true, }
+}
+
+#[test]
+fn an_opaque_field_is_left_alone() {
+    #[derive(Deserialize, PartialEq)]
+    struct Foreign(i32);
+
+    #[derive(Deserialize, Validate)]
+    #[k8s(cel(rule = "has(self.foreign) == (self.count > 0)"))]
+    struct Wrapper {
+        #[k8s(opaque)]
+        foreign: Option<Foreign>,
+        count: i32,
+    }
+    assert!(creates::<Wrapper>(json!({"foreign": 1, "count": 1})));
+    assert!(!creates::<Wrapper>(json!({"count": 1})));
+    rules! { (Wrapper, Wrapper) = [{"foreign": 1, "count": 1}, {"foreign": 2, "count": 1}]; "self[0] == self[1]" => "opaque", }
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    #[derive(Validate)]
+    #[k8s(cel(rule = "self == self"))]
+    struct Chain {
+        next: Option<Box<Chain>>,
+    }
+    let chain =
+        |links| (0..links).fold(Chain { next: None }, |next, _| Chain { next: Some(next.into()) });
+    assert_eq!(chain(250).validate(), Ok(()));
+    assert!(chain(1000).validate().unwrap_err().to_string().contains("256 levels"));
+}
+
+#[test]
 fn a_transition_rule_needs_a_counterpart() {
     #[derive(Deserialize, Validate)]
     struct Counter {

@@ -1,6 +1,7 @@
 //! From Rust values to what the API server would make of their JSON.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -26,6 +27,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
+
+/// Stands for the entries that a rule does not read. No real key is a bool.
+const UNREAD: Key = Key::Bool(true);
 
 /// How a struct or a variant is written on the wire.
 pub struct Layout {
@@ -107,11 +111,17 @@ impl Converter<'_> {
         reads: &Reads,
     ) -> Data {
         self.for_items::<T, V>(|inside| {
-            let mut map = std::collections::BTreeMap::new();
+            let (mut map, mut has_unread) = (BTreeMap::new(), false);
             for (key, value) in entries {
                 let Some(key) = inside.key(key) else { return Data::Opaque };
-                let value = reads.of_member(&key).and_then(|it| inside.member::<T, V>(value, it));
+                let read = reads.of_member(&key);
+                has_unread |= read.is_none();
+                let value = read.and_then(|it| inside.member::<T, V>(value, it));
                 map.extend(value.map(|value| (Key::String(key), value)));
+            }
+            // An empty map would equal one that is not set.
+            if has_unread && map.is_empty() {
+                map.insert(UNREAD, Data::NULL);
             }
             Data::Map(Rc::new(map))
         })
@@ -163,6 +173,11 @@ impl Converter<'_> {
                 }
             }
         })
+    }
+
+    #[cfg(feature = "k8s-openapi")]
+    pub(crate) fn bytes(self, bytes: &[u8]) -> Data {
+        self.budget.spend_bytes(bytes.len()).map_or(Data::Opaque, |()| bytes.to_vec().into())
     }
 
     pub(crate) fn text<R: Reading>(self, text: &str) -> Data {
@@ -218,7 +233,8 @@ fn flatten(part: Data, parent: &mut Members) {
     match part {
         Data::Object(fields) => parent.extend(Rc::unwrap_or_clone(fields)),
         Data::Map(entries) => {
-            let entries = Rc::unwrap_or_clone(entries).into_iter();
+            let entries =
+                Rc::unwrap_or_clone(entries).into_iter().filter(|(key, _)| *key != UNREAD);
             parent.extend(entries.map(|(key, value)| (Cow::Owned(key.to_string()), value)));
         }
         // It has no name, but must not pass for equal.

@@ -33,11 +33,11 @@ impl Data {
                         || (!ordered && is_permutation(a, b, budget)?))
             }
             (Self::Map(a), Self::Map(b)) => {
-                budget.spend(a.len().min(b.len()))?;
+                a.keys().try_for_each(|key| budget.spend_name(Self::from(key).bytes()))?;
                 a.keys().eq(b.keys()) && all_equal(a.values().zip(b.values()), budget)?
             }
             (Self::Object(a), Self::Object(b)) => {
-                budget.spend(a.len().max(b.len()))?;
+                a.keys().chain(b.keys()).try_for_each(|name| budget.spend_name(name.len()))?;
                 filled(a).map(|(name, _)| name).eq(filled(b).map(|(name, _)| name))
                     && all_equal(filled(a).zip(filled(b)).map(|(a, b)| (a.1, b.1)), budget)?
             }

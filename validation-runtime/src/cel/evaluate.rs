@@ -89,7 +89,9 @@ impl Evaluator<'_> {
     fn map(&mut self, entries: &[(Expr, Expr, bool)]) -> Result<Data> {
         let mut map = BTreeMap::new();
         for (key, value, optional) in entries {
-            let key = self.value(key)?.key()?;
+            let key = self.value(key)?;
+            self.budget.spend_bytes(key.bytes())?;
+            let key = key.key()?;
             map.extend(self.element(value, *optional)?.map(|value| (key, value)));
         }
         Ok(Data::Map(Rc::new(map)))

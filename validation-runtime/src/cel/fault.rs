@@ -67,6 +67,10 @@ impl Budget {
         if self.spent.get() > MAX_STEPS { Err(Fault::TooCostly) } else { Ok(()) }
     }
 
+    pub fn spend_name(&self, bytes: usize) -> Result<()> {
+        self.spend(1 + bytes / BYTES_PER_STEP)
+    }
+
     pub fn spend_bytes(&self, bytes: usize) -> Result<()> {
         self.spend(bytes / BYTES_PER_STEP)
     }

@@ -8,9 +8,10 @@ use super::fault::{Budget, Fault, Result};
 use super::{library, operators};
 use crate::parse;
 
-/// The most memory that a regular expression from the object may take, and the steps to build it.
-const MAX_REGEX_BYTES: usize = 1 << 20;
-const REGEX_STEPS: usize = 10_000;
+/// The most memory that a regular expression from the object may take.
+const MAX_REGEX_BYTES: usize = 1 << 18;
+/// What one costs for each byte of it and of the text, since a short one can be slow.
+const REGEX_STEPS: usize = 100;
 
 /// The library's quantities overflow beyond this many 10⁻⁹.
 const MAX_QUANTITY: u128 = 10_u128.pow(36);
@@ -63,7 +64,7 @@ pub(super) fn call(
         ("startsWith", [text, part]) => text.text()?.starts_with(part.text()?).into(),
         ("endsWith", [text, part]) => text.text()?.ends_with(part.text()?).into(),
         ("matches" | "find" | "findAll", [text, pattern, rest @ ..]) => {
-            budget.spend(REGEX_STEPS + pattern.bytes())?;
+            budget.spend(REGEX_STEPS.saturating_mul(pattern.bytes() + text.bytes()))?;
             let regex = RegexBuilder::new(pattern.text()?).size_limit(MAX_REGEX_BYTES).build();
             search(name, text.text()?, &regex.map_err(|_| refused)?, rest, budget)?
         }

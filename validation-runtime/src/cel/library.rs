@@ -111,6 +111,9 @@ fn import(value: &Value, budget: &Budget) -> Result<Data> {
             let entries = map.map.iter().map(|(key, it)| Ok((key.clone(), import(it, budget)?)));
             Ok(Data::Map(Rc::new(entries.collect::<Result<_>>()?)))
         }
-        _ => Ok(Data::Single(value.clone())),
+        _ => {
+            let single = Data::from(value);
+            budget.spend_bytes(single.bytes()).map(|()| single)
+        }
     }
 }

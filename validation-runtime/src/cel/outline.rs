@@ -51,7 +51,13 @@ pub trait Parts {
     type Kind: Compare;
 }
 
-pub struct Part<K>(pub(crate) PhantomData<K>);
+pub struct Part<K>(PhantomData<K>);
+
+impl<K> Default for Part<K> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
 
 impl<K: Compare> Parts for Part<K> {
     const LEN: usize = 1;
@@ -69,7 +75,7 @@ impl<A: Parts, B: Parts> Parts for (A, B) {
 
 /// The part that stands for an enum's tag, and for nothing.
 pub fn text_part() -> impl Parts {
-    Part::<crate::kinds::text::Str>(PhantomData)
+    Part::<crate::kinds::text::Str>::default()
 }
 
 /// Fails the build unless `hops` lead somewhere from the one part that `root` returns.

@@ -111,7 +111,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
 
     #[cfg(feature = "cel")]
     fn part() -> crate::cel::Part<Self::Kind> {
-        crate::cel::Part(std::marker::PhantomData)
+        Default::default()
     }
 
     #[cfg(feature = "describe")]

@@ -76,6 +76,8 @@ fn calls(
     let under = |tag: &Tag| {
         match &tag.kind {
         Kind::Cel(rule) => Vec::from_iter(Reads::of(&rule.expr).ends().iter().map(|(path, used)| {
+// In a macro over a map, an item is a key, which is never opaque.
+let used = *used && path.last() != Some(&Hop::Item);
             let hops = outer.iter().chain(content).cloned().chain(path.iter().map(hop)).chain(used.then(|| code!(Use)));
             let written = spelled(path);
             code_at!(tag.span => __rt::cel::check(#root, &[#(__rt::cel::Hop::#hops),*], #written))

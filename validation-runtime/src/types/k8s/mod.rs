@@ -8,6 +8,8 @@
 mod built_in;
 #[expect(dead_code, reason = "only the derive reads a stand-in")]
 mod irregular;
+#[cfg(feature = "cel")]
+mod outline;
 mod rows;
 #[allow(unused_imports, reason = "a version may lack a whole API group")]
 mod table;

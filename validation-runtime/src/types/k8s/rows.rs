@@ -46,6 +46,9 @@ macro_rules! record {
             impl Record for $type {
                 const HAS_RULES: bool = !stringify!($($($checked)+)?).is_empty();
 
+                #[cfg(feature = "cel")]
+                $crate::types::k8s::outline::outline!($($field $wire_name)*);
+
                 #[inline]
                 fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool {
                     let [$($field),*] = rows::labels::<Self, _>();

@@ -75,6 +75,15 @@ impl Compare for Bytes {
         leaf.0.hash(state);
     }
 
+    #[cfg(feature = "cel")]
+    fn to_cel(
+        leaf: &ByteString,
+        _: &crate::cel::Reads,
+        converter: crate::cel::Converter,
+    ) -> crate::cel::Data {
+        converter.bytes(&leaf.0)
+    }
+
     crate::__describe_as!(|_| crate::describe::Type::Bytes);
 }
 
