@@ -32,7 +32,7 @@ const METHODS: Table = &[
         getDayOfYear getEscapedPath getFullYear getHost getHostname getHours getMilliseconds \
         getMinutes getMonth getPort getQuery getScheme getSeconds hasValue ip isGlobalUnicast \
         isInteger isLinkLocalMulticast isLinkLocalUnicast isLoopback isSorted isUnspecified last \
-        lowerAscii major masked max min minor patch prefixLength reverse sign size sort sum trim \
+        lowerAscii major masked max min minor patch prefixLength reverse size sort sum trim \
         upperAscii value",
     ),
     (0..=1, "flatten join"),

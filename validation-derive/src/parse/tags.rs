@@ -269,10 +269,7 @@ fn simple(call: &Call) -> Result<Kind> {
         },
         "custom" => custom(call),
         #[cfg(feature = "cel")]
-        "cel" => {
-            let arguments = call.list(1, "rule = \"self > 0\", message = \"…\"")?;
-            crate::cel::Rule::new(arguments::options(arguments)?).map(Kind::Cel)
-        }
+        "cel" => cel(call),
         name => match RULES.iter().find(|spec| spec.name == name && spec.takes != Takes::Update) {
             Some(spec) => Ok(Kind::Rule(spec, argument(spec, call)?)),
             None => Err(Error::new(call.span, spelling::unknown_tag(name))),
@@ -356,6 +353,16 @@ fn item_key(key: &Expr) -> Result<Reach> {
     let mut keys = pairs.iter().map(pair).collect::<Result<Vec<_>>>()?;
     keys.sort_by_key(|(name, _)| name.id());
     Ok(Reach::Item(keys))
+}
+
+#[cfg(feature = "cel")]
+fn cel(call: &Call) -> Result<Kind> {
+    let example = "rule = \"self > 0\", message = \"…\"";
+    let arguments = call.list(1, example)?;
+    if !arguments.iter().filter_map(Call::read).any(|argument| argument.name == "rule") {
+        return Err(call.usage(&format!("({example})")));
+    }
+    crate::cel::Rule::new(arguments::options(arguments)?).map(Kind::Cel)
 }
 
 fn custom(call: &Call) -> Result<Kind> {
