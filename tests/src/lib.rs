@@ -74,3 +74,7 @@ pub fn update<T: DeserializeOwned + Validate>(old: &str, new: &str) -> Vec<Strin
 
 /// No errors.
 pub const OK: [&str; 0] = [];
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/cel.md")]
+struct CelPage;

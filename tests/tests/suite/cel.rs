@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use validation_runtime::{Operation, Validate};
+use validation_runtime::{Error, Operation, Validate};
 
 fn errors<T: Validate + DeserializeOwned>(new: Value, old: Option<Value>) -> Vec<String> {
     let read = |json| serde_json::from_value::<T>(json).unwrap();
@@ -120,7 +120,10 @@ fn none_is_absent() {
     }
     rules! { Option<i32> = null; "false" => true, }
     rules! { Vec<i32> = []; "size(self) > 0" => false, }
+}
 
+#[test]
+fn a_list_that_is_none_is_empty() {
     #[derive(Deserialize, Validate)]
     struct Names {
         #[k8s(cel(rule = "size(self) > 0"))]
@@ -375,7 +378,7 @@ fn a_malformed_string_is_refused_once() {
     }
     let probe = |least| json!({"timeout": "soon", "least": least});
     let errors = serde_json::from_value::<Probe>(probe(1)).unwrap().validate().unwrap_err();
-    assert_eq!(Vec::from_iter(errors.iter().map(|it| it.origin())), [Some("format=duration")]);
+    assert_eq!(errors.iter().map(Error::origin).collect::<Vec<_>>(), [Some("format=duration")]);
     assert!(updates::<Probe>(probe(1), probe(1)));
     assert!(!updates::<Probe>(probe(1), probe(2)));
 }
@@ -396,7 +399,7 @@ fn a_fault_never_quotes_a_sensitive_value() {
 
 #[test]
 fn evaluation_is_bounded() {
-    let (numbers, text) = (Vec::from_iter(0..20_000), "a".repeat(100_000));
+    let (numbers, text) = ((0..20_000).collect::<Vec<_>>(), "a".repeat(100_000));
     rules! {
         Vec<i64> = numbers;
         "self.map(n, n + 1).filter(n, n > 0).all(n, n <= size(self))" => true,
