@@ -4,15 +4,12 @@ use serde_json::Value as Json;
 use validation_runtime::describe::Type;
 use validation_runtime::{Error, FieldPath, Quoted, Segment};
 
-use super::Problem;
 use super::excerpt::{self, Hidden};
 use super::layout::{Layout, Member};
+use super::problem::{MAX_PROBLEMS, Problem};
 use crate::manifest::{Entry, Node, Span, Value};
 use crate::rules::{Presence, Shape, Step};
 use crate::text::nearest;
-
-/// How many problems of each sort are kept for one object.
-const MAX_PROBLEMS: usize = 100;
 
 /// Every object has these, whether or not its Rust type does.
 pub(super) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
@@ -216,12 +213,9 @@ fn note(
         Turn::Key(key) => Segment::Key(key.chars().take(320).collect()),
         Turn::Index(index) => Segment::Index(index),
     };
-    let error = match list.len() {
-        ..MAX_PROBLEMS => error(path.iter().map(segment).collect()),
-        MAX_PROBLEMS => Error::too_many("", "more errors follow and are not shown"),
-        _ => return,
-    };
-    list.push(Problem { error, span });
+    if list.len() <= MAX_PROBLEMS {
+        list.push(Problem { error: error(path.iter().map(segment).collect()), span });
+    }
 }
 
 pub(super) fn unknown_field(path: FieldPath, key: &str, parent: Option<&Layout<'_>>) -> Error {

@@ -7,7 +7,8 @@ use super::conform::{self, ENVELOPE, Fit};
 use super::excerpt::Hidden;
 use super::identify::Identity;
 use super::layout::Layout;
-use super::{Problem, metadata};
+use super::metadata;
+use super::problem::{Problem, arrange};
 use crate::manifest::Node;
 use crate::{Kind, Object, Scheme};
 
@@ -23,7 +24,6 @@ pub(super) struct Manifest<'a> {
 }
 
 pub(super) struct Judged {
-    /// In the order of their lines.
     pub errors: Vec<Problem>,
     pub warnings: Vec<Problem>,
     pub hidden: Vec<Hidden>,
@@ -67,9 +67,8 @@ impl<'a> Manifest<'a> {
         let (errors, warnings, _shadowed) = report.into_parts();
         let place = |error| Problem::at_its_field(self.node, error);
         self.fit.errors.extend(errors.into_iter().map(place));
-        self.fit.errors.sort_by_key(|problem| problem.span);
-        let warnings = warnings.into_iter().map(place).collect();
-        Judged { errors: self.fit.errors, warnings, hidden: self.fit.hidden }
+        let warnings = arrange(warnings.into_iter().map(place).collect());
+        Judged { errors: arrange(self.fit.errors), warnings, hidden: self.fit.hidden }
     }
 
     /// With a status subresource, a request writes either the status or all the rest.

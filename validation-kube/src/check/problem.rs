@@ -2,6 +2,9 @@ use validation_runtime::Error;
 
 use crate::manifest::{Node, Span};
 
+/// How many errors are shown for one object.
+pub(super) const MAX_PROBLEMS: usize = 1000;
+
 /// An error and the text to underline for it.
 pub(super) struct Problem {
     pub error: Error,
@@ -21,4 +24,14 @@ impl Problem {
         let key = node.entries().iter().find(|entry| is_quoted(&entry.key));
         Self { span: key.map_or(span, |entry| entry.key_span), error }
     }
+}
+
+/// Puts problems in the order of their lines, and says so if there are too many to show.
+pub(super) fn arrange(mut problems: Vec<Problem>) -> Vec<Problem> {
+    problems.sort_by_key(|problem| problem.span);
+    problems.truncate(MAX_PROBLEMS + 1);
+    if let Some(surplus) = problems.get_mut(MAX_PROBLEMS) {
+        surplus.error = Error::too_many("", format!("only {MAX_PROBLEMS} errors are shown"));
+    }
+    problems
 }

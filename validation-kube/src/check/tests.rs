@@ -142,6 +142,12 @@ fn serde_finds_what_the_description_cannot() {
 }
 
 #[test]
+fn a_result_that_is_cut_short_says_so() {
+    let found = findings("Widget", &(0..2000).map(|n| format!("k{n:04}: 1\n")).collect::<String>());
+    assert_eq!((found.len(), &*found[1000]), (1001, "1004:1  TooMany"));
+}
+
+#[test]
 fn a_list_is_not_a_struct() {
     assert_eq!(findings("Widget", "login: [a, b]"), ["4:1 login TypeInvalid"]);
 }

@@ -12,6 +12,8 @@ pub(crate) use node::{Entry, Node, Span, Value};
 
 /// The longest document, which may be a `List` of many objects.
 const MAX_DOCUMENT_BYTES: usize = 32 << 20;
+/// How many keys and values a document may have.
+const MAX_NODES: usize = 1_000_000;
 /// How much the aliases of one document may add to it.
 const MAX_ALIAS_BYTES: usize = 4 << 20;
 /// How deep lists and maps may nest.

@@ -106,6 +106,16 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn too_many_values_are_refused() {
+    assert_refused(&"- a\n".repeat(super::MAX_NODES), "more than 1000000");
+}
+
+#[test]
+fn an_invisible_cause_is_named() {
+    assert_refused("a:\u{a0}1\nb: 2", "no-break space");
+}
+
+#[test]
 fn an_oversized_document_does_not_hide_the_next() {
     let found = read(&format!("a: {}\nb: 1\n---\nc: [", "x".repeat(MAX_DOCUMENT_BYTES)));
     assert_eq!(found[0], "1: the document is larger than 32 MiB");

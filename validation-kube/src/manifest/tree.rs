@@ -5,12 +5,13 @@ use std::collections::HashMap;
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, StrInput};
 
-use super::{Entry, MAX_ALIAS_BYTES, MAX_DEPTH, Node, Span, Unreadable, Value, scalar};
+use super::{Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Span, Unreadable, Value, scalar};
 
 pub(super) fn parse(text: &str, first_line: usize) -> Result<Node<'_>, Unreadable> {
     let parser =
         Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
-    let mut builder = Builder { parser, text, first_line, anchors: HashMap::new(), aliased: 0 };
+    let mut builder =
+        Builder { parser, text, first_line, anchors: HashMap::new(), nodes: 0, aliased: 0 };
     let root = builder.node(0)?;
     match root.as_ref().map(|_| builder.node(0)).transpose()?.flatten() {
         Some(extra) => refuse(extra.head(), "kubectl ignores this: start a document with `---`"),
@@ -23,6 +24,7 @@ struct Builder<'t> {
     text: &'t str,
     first_line: usize,
     anchors: HashMap<usize, Node<'t>>,
+    nodes: usize,
     /// How many bytes aliases have added so far.
     aliased: usize,
 }
@@ -32,7 +34,14 @@ impl<'t> Builder<'t> {
     fn node(&mut self, depth: usize) -> Result<Option<Node<'t>>, Unreadable> {
         let Some((event, mut span)) = self.event()? else { return Ok(None) };
         let anchor = event.anchor_id();
+        self.nodes += 1;
         let value = match event {
+            _ if self.nodes > MAX_NODES => {
+                return refuse(
+                    span,
+                    format!("the document has more than {MAX_NODES} keys and values"),
+                );
+            }
             _ if depth > MAX_DEPTH => return too_deep(span),
             Event::Alias { anchor_id, .. } => return self.alias(anchor_id, span, depth).map(Some),
             Event::Scalar { value, style, tag, .. } => {
@@ -68,7 +77,10 @@ impl<'t> Builder<'t> {
                     let span = self.span(*error.marker(), *error.marker());
                     return match error.kind() {
                         ErrorKind::RecursionLimitExceeded { .. } => too_deep(span),
-                        _ => refuse(span, format!("not valid YAML: {}", error.info())),
+                        _ => refuse(
+                            span,
+                            format!("not valid YAML: {}{}", error.info(), hint(self.text)),
+                        ),
                     };
                 }
             }
@@ -154,6 +166,11 @@ fn key_text(key: Node<'_>) -> Result<Cow<'_, str>, Unreadable> {
         }
         _ => refuse(key.span, "a key must be a string, a number or a boolean"),
     }
+}
+
+/// Names a likely cause of a syntax error that cannot be seen in an editor.
+fn hint(text: &str) -> &'static str {
+    if text.contains('\u{a0}') { " (the document has a no-break space, U+00A0)" } else { "" }
 }
 
 fn too_deep<T>(span: Span) -> Result<T, Unreadable> {
