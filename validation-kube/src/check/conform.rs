@@ -27,8 +27,8 @@ pub(super) struct Fit {
 }
 
 /// The object as the API server would pass it on: without unknown fields and meaningless nulls.
-pub(super) fn conform(node: &Node<'_>, layout: &Layout<'_>) -> (Json, Fit) {
-    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false };
+pub(super) fn conform(node: &Node<'_>, layout: &Layout<'_>, has_crd: bool) -> (Json, Fit) {
+    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false, has_crd };
     let json = walk.value(node, None, Some(layout));
     (json, walk.fit)
 }
@@ -38,6 +38,7 @@ struct Walk<'n> {
     path: Vec<Turn<'n>>,
     /// Whether the walk is inside a sensitive value.
     secret: bool,
+    has_crd: bool,
 }
 
 /// A step of the path, which becomes a [`Segment`] only for an error.
@@ -116,7 +117,7 @@ impl<'n> Walk<'n> {
         let layout = match meaning {
             Some((_, Some(Member::Known(layout)))) => Some(layout),
             Some((_, Some(Member::Tag))) | None => None,
-            Some((_, None)) if self.path.len() == 1 && ENVELOPE.contains(&&*entry.key) => None,
+            Some((parent, None)) if self.is_envelope(&entry.key, parent) => None,
             Some((_, Some(Member::Ambiguous))) => {
                 self.hide(node, key);
                 None
@@ -127,12 +128,20 @@ impl<'n> Walk<'n> {
                 return None;
             }
         };
-        let dropped = matches!(node.value, Value::Null) && layout.is_some_and(|it| !takes_null(it));
+        let dropped =
+            matches!(node.value, Value::Null) && layout.is_some_and(|it| !it.takes_null());
         // A secret that starts with `#` or `&` reads as null, and must be hidden all the same.
         if dropped || entry.key == "kubectl.kubernetes.io/last-applied-configuration" {
             self.hide(node, key);
         }
         (!dropped).then(|| self.value(node, key, layout))
+    }
+
+    /// An embedded object, such as a volume claim, may name its type too. Whether it is one is left
+    /// to serde.
+    fn is_envelope(&self, key: &str, parent: &Layout<'_>) -> bool {
+        ENVELOPE.contains(&key)
+            && (self.path.len() == 1 || parent.child(Step::Field("metadata")).is_some())
     }
 
     /// Whether the value has the layout's shape. If not, it is noted as a suspect.
@@ -145,11 +154,19 @@ impl<'n> Walk<'n> {
         let span = key.filter(|_| node.is_collection()).unwrap_or(node.head());
         if let (Value::String(name), Shape::Enum) = (&node.value, shape) {
             self.variant_name(name, span, layout);
-        } else if !has_shape(&node.value, layout) {
+        } else if let (Value::Number(number), Shape::Plain(Type::Quantity)) = (&node.value, shape)
+            && number.is_f64()
+            && self.has_crd
+        {
+            // serde takes `cpu: 0.5`, but in a CRD a quantity is an integer or a string.
+            self.refuse(span, |path| {
+                Error::type_invalid(path, "put a fractional quantity in quotes")
+            });
+        } else if !layout.has_shape(&node.value) {
             if node.is_collection() || !matches!(shape, Shape::Plain(_)) {
                 self.hide(node, key);
             }
-            let error = |path| Error::type_invalid(path, mismatch(&node.value, layout));
+            let error = |path| Error::type_invalid(path, layout.mismatch(&node.value));
             match (&node.value, shape) {
                 // serde would take the items for the fields in order, which the API server does not.
                 (Value::List(_), Shape::Object) => self.refuse(span, error),
@@ -225,40 +242,4 @@ pub(super) fn unknown_field(path: FieldPath, key: &str, parent: Option<&Layout<'
     });
     let hint = nearest(key, fields).map(|name| format!(": did you mean {}?", Quoted(name)));
     Error::forbidden(path, format!("unknown field{}", hint.unwrap_or_default()))
-}
-
-fn takes_null(layout: &Layout<'_>) -> bool {
-    let place = &layout.place;
-    place.presence == Presence::Optional
-        || matches!(place.shape, Shape::Unit | Shape::Plain(Type::Any))
-}
-
-fn has_shape(value: &Value<'_>, layout: &Layout<'_>) -> bool {
-    use Type::{Bool, Bytes, Date, Duration, Float, IntOrString, Integer, Quantity, String, Time};
-    match (value, layout.place.shape) {
-        (Value::Null, _) => takes_null(layout),
-        (Value::Number(number), Shape::Plain(Integer | IntOrString)) => !number.is_f64(),
-        (Value::Map(_), Shape::Enum) => layout.place.string_values().is_none(),
-        (Value::Bool(_), Shape::Plain(Bool))
-        | (Value::Number(_), Shape::Plain(Float | Quantity))
-        | (Value::String(_), Shape::Plain(String | Quantity | Time | Date | Bytes | IntOrString))
-        | (Value::List(_), Shape::List | Shape::Tuple)
-        | (Value::Map(_), Shape::Object | Shape::Map)
-        | (_, Shape::Plain(Duration)) => true,
-        _ => false,
-    }
-}
-
-fn mismatch(value: &Value<'_>, layout: &Layout<'_>) -> String {
-    let expected = layout.place.type_name();
-    let (found, is_scalar) = match value {
-        Value::Null => ("null", false),
-        Value::Bool(_) => ("boolean", true),
-        Value::Number(_) => ("number", true),
-        Value::String(_) => ("string", false),
-        Value::List(_) => ("list", false),
-        Value::Map(_) => ("object", false),
-    };
-    let hint = if is_scalar && expected == "string" { ": put it in quotes" } else { "" };
-    format!("expected {expected}, found {found}{hint}")
 }

@@ -1,11 +1,11 @@
-//! Which place of a type each key of a map belongs to.
+//! What a type expects of a manifest: which keys, and which kind of value.
 
 use std::cell::OnceCell;
 
 use validation_runtime::describe::{Description, Representation, Type};
 
-use crate::manifest::Node;
-use crate::rules::{Place, Shape, Step};
+use crate::manifest::{Node, Value};
+use crate::rules::{Place, Presence, Shape, Step};
 
 /// A place whose children are worked out once, when a manifest first reaches them.
 pub(super) struct Layout<'a> {
@@ -43,6 +43,48 @@ impl<'a> Layout<'a> {
     pub fn is_untagged(&self) -> bool {
         self.place.shape == Shape::Enum
             && self.children().iter().any(|it| matches!(it.place.step, Step::Position(_)))
+    }
+
+    pub fn takes_null(&self) -> bool {
+        let place = &self.place;
+        place.presence == Presence::Optional
+            || matches!(place.shape, Shape::Unit | Shape::Plain(Type::Any))
+    }
+
+    pub fn has_shape(&self, value: &Value<'_>) -> bool {
+        use Type::{
+            Bool, Bytes, Date, Duration, Float, IntOrString, Integer, Quantity, String, Time,
+        };
+        match (value, self.place.shape) {
+            (Value::Null, _) => self.takes_null(),
+            (Value::Number(number), Shape::Plain(Integer | IntOrString)) => !number.is_f64(),
+            (Value::Map(_), Shape::Enum) => self.place.string_values().is_none(),
+            (Value::Bool(_), Shape::Plain(Bool))
+            | (Value::Number(_), Shape::Plain(Float | Quantity))
+            | (
+                Value::String(_),
+                Shape::Plain(String | Quantity | Time | Date | Bytes | IntOrString),
+            )
+            | (Value::List(_), Shape::List | Shape::Tuple)
+            | (Value::Map(_), Shape::Object | Shape::Map)
+            | (_, Shape::Plain(Duration)) => true,
+            _ => false,
+        }
+    }
+
+    /// Says how `value` differs from this shape, without quoting it.
+    pub fn mismatch(&self, value: &Value<'_>) -> String {
+        let expected = self.place.type_name();
+        let (found, is_scalar) = match value {
+            Value::Null => ("null", false),
+            Value::Bool(_) => ("boolean", true),
+            Value::Number(_) => ("number", true),
+            Value::String(_) => ("string", false),
+            Value::List(_) => ("list", false),
+            Value::Map(_) => ("object", false),
+        };
+        let hint = if is_scalar && expected == "string" { ": put it in quotes" } else { "" };
+        format!("expected {expected}, found {found}{hint}")
     }
 
     /// The meaning of `key` in `map`. `None` for an unknown field.

@@ -9,6 +9,7 @@ mod object;
 mod output;
 mod problem;
 mod sources;
+mod status;
 mod subresource;
 
 use std::collections::HashMap;

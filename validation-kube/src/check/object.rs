@@ -7,8 +7,8 @@ use super::conform::{self, ENVELOPE, Fit};
 use super::excerpt::Hidden;
 use super::identify::Identity;
 use super::layout::Layout;
-use super::metadata;
 use super::problem::{Problem, arrange};
+use super::{metadata, status};
 use crate::manifest::Node;
 use crate::{Kind, Object, Scheme};
 
@@ -31,7 +31,7 @@ pub(super) struct Judged {
 
 impl<'a> Manifest<'a> {
     pub fn new(kind: &'a Kind, layout: &Layout<'_>, node: &'a Node<'a>) -> Self {
-        let (mut json, mut fit) = conform::conform(node, layout);
+        let (mut json, mut fit) = conform::conform(node, layout, kind.crd().is_some());
         // An item of a typed list may leave these out.
         json["apiVersion"] = kind.api_resource().api_version.as_str().into();
         json["kind"] = kind.gvk().kind.as_str().into();
@@ -55,7 +55,7 @@ impl<'a> Manifest<'a> {
         let mut old: Option<Json> = old.and_then(|old| serde_json::from_str(old).ok());
         self.fit.errors.extend(metadata::check(self.node, self.kind.is_namespaced()));
         metadata::generate_name(&mut self.json);
-        self.keep_what_the_request_writes(operation, old.as_mut());
+        status::separate(self.kind, operation, &mut self.json, old.as_mut());
         let gvk = self.kind.gvk();
         let report = match (self.deserialize(), old) {
             (None, _) => Report::default(),
@@ -69,32 +69,6 @@ impl<'a> Manifest<'a> {
         self.fit.errors.extend(errors.into_iter().map(place));
         let warnings = arrange(warnings.into_iter().map(place).collect());
         Judged { errors: arrange(self.fit.errors), warnings, hidden: self.fit.hidden }
-    }
-
-    /// With a status subresource, a request writes either the status or all the rest.
-    fn keep_what_the_request_writes(&mut self, operation: &Operation, old: Option<&mut Json>) {
-        let versions = self.kind.crd().into_iter().flat_map(|crd| &crd.spec.versions);
-        if versions.filter_map(|it| it.subresources.as_ref()).all(|it| it.status.is_none()) {
-            return;
-        }
-        let status = |object: &mut Json| object.as_object_mut()?.remove("status");
-        let same_version =
-            old.as_ref().is_some_and(|old| old["apiVersion"] == self.json["apiVersion"]);
-        let written = match old {
-            Some(old) if operation.is_subresource("status") && same_version => {
-                let written = status(&mut self.json);
-                self.json = old.clone();
-                written
-            }
-            _ if !operation.is_subresource("/") => return,
-            Some(old) if same_version => old.get("status").cloned(),
-            // The stored status has another version's form, so both sides go without.
-            old => old.and_then(status).and(None),
-        };
-        status(&mut self.json);
-        if let Some(written) = written {
-            self.json["status"] = written;
-        }
     }
 
     /// Notes why, if it does not deserialise.
@@ -115,14 +89,15 @@ impl<'a> Manifest<'a> {
             Ok(object) => return Some(object),
             Err(error) => Problem::at_its_field(self.node, error),
         };
-        self.fit.errors.append(&mut self.fit.suspects);
         let explains = |known: &Problem| {
             known.span == failure.span
                 || known.error.field().segments().starts_with(failure.error.field().segments())
         };
-        if !self.fit.errors.iter().any(explains) {
+        let is_refused = self.fit.errors.iter().any(|it| it.error.field() == failure.error.field());
+        if !is_refused && !self.fit.suspects.iter().any(explains) {
             self.fit.errors.push(failure);
         }
+        self.fit.errors.append(&mut self.fit.suspects);
         None
     }
 }

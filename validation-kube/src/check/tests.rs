@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use k8s_openapi::api::core::v1::PodTemplateSpec;
+use k8s_openapi::api::core::v1::{PersistentVolumeClaim, PodTemplateSpec};
+use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use serde::Deserialize;
 use validation_runtime::{Operation, Validate};
 
@@ -25,6 +26,7 @@ struct Widget {
     login: Option<Login>,
     extra: Option<serde_json::Value>,
     template: Option<PodTemplateSpec>,
+    claim: Option<PersistentVolumeClaim>,
 }
 
 #[derive(Default, Deserialize, Validate)]
@@ -73,11 +75,26 @@ struct Foreign {
     known: i32,
 }
 
+#[derive(
+    Clone,
+    kube::CustomResource,
+    Debug,
+    Deserialize,
+    schemars::JsonSchema,
+    serde::Serialize,
+    Validate,
+)]
+#[kube(group = "example.com", version = "v1", kind = "Quota", derive = "Validate")]
+struct QuotaSpec {
+    cpu: Quantity,
+}
+
 /// The fields start on line 4.
 fn run(kind: &str, fields: &str, format: Format) -> String {
     let name = |kind| GroupVersionKind::gvk("example.com", "v1", kind);
     let scheme = Scheme::builder().register(Kind::named::<Widget>(name("Widget")));
-    let scheme = scheme.register(Kind::named::<Holder>(name("Holder"))).build().unwrap();
+    let scheme = scheme.register(Kind::named::<Holder>(name("Holder")));
+    let scheme = scheme.register(Kind::custom_resource::<Quota>()).build().unwrap();
     let file = tempfile::NamedTempFile::new().unwrap();
     let manifest =
         format!("apiVersion: example.com/v1\nkind: {kind}\nmetadata: {{name: a}}\n{fields}");
@@ -148,8 +165,22 @@ fn a_result_that_is_cut_short_says_so() {
 }
 
 #[test]
+fn only_an_embedded_object_may_name_its_type() {
+    assert_eq!(findings("Widget", "claim: {apiVersion: v1, kind: PersistentVolumeClaim}"), [""; 0]);
+    assert_eq!(findings("Widget", "template: {kind: Pod}"), ["4:18 template.kind Forbidden"]);
+}
+
+#[test]
+fn a_custom_resource_takes_a_fractional_quantity_only_as_a_string() {
+    assert_eq!(findings("Quota", "spec: {cpu: 0.5}"), ["4:13 spec.cpu TypeInvalid"]);
+    assert_eq!(findings("Quota", "spec: {cpu: '0.5'}"), [""; 0]);
+    assert_eq!(findings("Quota", "spec: {cpu: 2}"), [""; 0]);
+}
+
+#[test]
 fn a_list_is_not_a_struct() {
     assert_eq!(findings("Widget", "login: [a, b]"), ["4:1 login TypeInvalid"]);
+    assert_eq!(findings("Widget", "login: []"), ["4:1 login TypeInvalid"]);
 }
 
 #[test]
