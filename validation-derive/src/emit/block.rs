@@ -255,7 +255,7 @@ impl<'a> Emitter<'a> {
         let plans = [(variant.name_step(), exclusion), (variant.content_step(), content)];
         let plans = plans.iter().filter(|(_, plan)| !plan.is_empty()).map(|(at, plan)| {
             let (at, plan) = (step(at), inside.holder_plan(plan));
-            code!({ let slot = slot.variant(#at); #hide #plan })
+            code!({ let slot = slot.variant(#at); let slot = slot.anchored(); #hide #plan })
         });
         let plans: TokenStream = plans.collect();
         if plans.is_empty() {

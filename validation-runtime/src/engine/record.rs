@@ -55,8 +55,8 @@ pub struct Label {
 
 impl Label {
     #[inline]
-    pub(crate) fn scope_under<'a>(self, parent: &'a Scope<'a>) -> Scope<'a> {
-        parent.child(self.step).with(Flow::SENSITIVE.when(self.sensitive))
+    pub(crate) fn scope_under<'a>(self, parent: Scope<'a>) -> Scope<'a> {
+        parent.next(self.step).with(Flow::SENSITIVE.when(self.sensitive))
     }
 }
 

@@ -51,10 +51,15 @@ impl fmt::Display for Step<'_> {
 }
 
 #[derive(Clone, Copy)]
+pub(crate) struct Path<'a> {
+    parent: Option<&'a Path<'a>>,
+    pub step: Step<'a>,
+}
+
+#[derive(Clone, Copy)]
 pub struct Scope<'a> {
     pub(crate) run: &'a Run<'a>,
-    pub(crate) parent: Option<&'a Scope<'a>>,
-    pub(crate) step: Step<'a>,
+    pub(crate) path: Path<'a>,
     pub(crate) level: u16,
     pub(crate) stage: Stage,
     pub(crate) facts: Flow,
@@ -63,13 +68,32 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     #[inline]
     pub(crate) fn root(run: &'a Run<'a>) -> Self {
-        let (step, stage) = (Step::Stay, Stage::Enforced);
-        Self { run, parent: None, step, level: 0, stage, facts: Flow::GO }
+        let path = Path { parent: None, step: Step::Stay };
+        Self { run, path, level: 0, stage: Stage::Enforced, facts: Flow::GO }
     }
 
     #[inline]
     pub(crate) fn child(&'a self, step: Step<'a>) -> Self {
-        Self { parent: Some(self), step, ..*self }
+        self.anchored(&self.path).next(step)
+    }
+
+    /// The same place, ready for [`next`](Self::next). `path` is this scope's. Pointing at a copy
+    /// of it, and not into a slot, lets the slot stay in registers.
+    #[inline]
+    pub(crate) fn anchored(self, path: &'a Path<'a>) -> Self {
+        Self { path: Path { parent: Some(path), step: Step::Stay }, ..self }
+    }
+
+    /// A child of an anchored scope.
+    #[inline]
+    pub(crate) fn next(self, step: Step<'a>) -> Self {
+        debug_assert!(matches!(self.path.step, Step::Stay));
+        Self { path: Path { step, ..self.path }, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn at_stage(self, stage: Stage) -> Self {
+        Self { stage, ..self }
     }
 
     #[inline]
@@ -100,9 +124,10 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn path(&self) -> FieldPath {
-        let scopes = std::iter::successors(Some(self), |scope| scope.parent);
-        let mut segments = Vec::with_capacity(scopes.clone().count());
-        segments.extend(scopes.filter_map(|scope| scope.step.segment()));
+        let mut segments = Vec::with_capacity(4);
+        for path in std::iter::successors(Some(&self.path), |path| path.parent) {
+            segments.extend(path.step.segment());
+        }
         segments.reverse();
         FieldPath(segments)
     }

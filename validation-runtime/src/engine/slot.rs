@@ -203,6 +203,12 @@ impl<'a, S: Site> Slot<'a, S> {
         Self::new(Pair { scope, old: self.counterpart().filter(same_variant), ..self.pair })
     }
 
+    /// The same slot, ready for the slots of its fields.
+    #[inline]
+    pub fn anchored(&'a self) -> Self {
+        Self::new(Pair { scope: self.pair.scope.child(Step::Stay), ..self.pair })
+    }
+
     /// Keeps this value, and all under it, out of errors.
     #[inline]
     pub fn sensitive(self) -> Self {
@@ -215,14 +221,34 @@ impl<'a, S: Site> Slot<'a, S> {
         Self { rule: Some(rule), ..self }
     }
 
+    /// Leaves the fast path. Handing over a copy that is made here lets the slot itself stay in
+    /// registers while nothing fails.
+    #[inline]
+    pub(crate) fn cold(self, failure: impl FnOnce(Self)) {
+        #[cold]
+        #[inline(never)]
+        fn call(failure: impl FnOnce()) {
+            failure();
+        }
+        let Self { pair, rule } = self;
+        call(move || failure(Self { pair, rule }));
+    }
+
     /// Reports a failed rule, unless the value is unchanged.
-    #[cold]
-    #[inline(never)]
     pub(crate) fn refuse(self, reason: Reason, origin: &'static str, detail: fmt::Arguments) {
+        self.refuse_as(reason, origin, || text(detail));
+    }
+
+    pub(crate) fn refuse_as(
+        self,
+        reason: Reason,
+        origin: &'static str,
+        detail: impl FnOnce() -> Cow<'static, str>,
+    ) {
         if !self.is_unchanged() {
             let quoted = !matches!(reason, Reason::Required | Reason::Forbidden | Reason::TooLong);
             let value = self.pair.new.filter(|_| quoted).and_then(S::Kind::show);
-            self.report(self.pair.scope, Finding { reason, origin, value }, || text(detail));
+            self.report(self.pair.scope, Finding { reason, origin, value }, detail);
         }
     }
 

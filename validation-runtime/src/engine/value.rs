@@ -64,15 +64,15 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
 
     const HAS_RULES: bool = Self::WRAPPED || (!Self::OPAQUE && <Self::Kind as Compare>::HAS_RULES);
 
-    /// The slot of a field of this type.
+    /// The slot of a field of this type, under an anchored `parent`.
     #[inline]
     fn slot<'a, S: Site>(
-        parent: &'a Slot<'a, S>,
+        parent: &Slot<'a, S>,
         label: Label,
         new: Option<&'a Self>,
         old: Option<&'a Self>,
     ) -> SlotOf<'a, Self, V, S::Mode> {
-        Slot::of::<Self, V>(label.scope_under(&parent.pair.scope), new, old)
+        Slot::of::<Self, V>(label.scope_under(parent.pair.scope), new, old)
     }
 
     /// Checks a value that has no tags but its type's.

@@ -172,11 +172,11 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Collection for Map<M, V> {
     fn pair_items<'a>(
         new: &'a M,
         old: Option<&'a M>,
-        pair: &Pair<'_, M>,
+        pair: Pair<'_, M>,
         mut visit: impl FnMut(Scope<'_>, &'a M::Value, Option<&'a M::Value>),
     ) {
         Self::for_each(join(new, old, pair.window), &pair.scope, |(key, new, old)| {
-            visit(pair.scope.child(Step::Key(key)), new, old);
+            visit(pair.scope.next(Step::Key(key)), new, old);
         });
     }
 

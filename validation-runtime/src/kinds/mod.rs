@@ -147,11 +147,11 @@ pub trait Collection: Compare {
 
     fn len(leaf: &Self::Leaf) -> usize;
 
-    /// Visits each item that may have changed, with its counterpart.
+    /// Visits each item that may have changed, with its counterpart. The scope is anchored.
     fn pair_items<'a>(
         new: &'a Self::Leaf,
         old: Option<&'a Self::Leaf>,
-        pair: &Pair<'_, Self::Leaf>,
+        pair: Pair<'_, Self::Leaf>,
         visit: impl FnMut(Scope<'_>, &'a Self::Item, Option<&'a Self::Item>),
     );
 
@@ -171,7 +171,9 @@ pub trait Collection: Compare {
         let scope = pair.scope.for_items::<<Self::Item as Peel<Self::View>>::Kind>();
         if let (Some(new), Some(scope)) = (pair.new, scope) {
             let old = if U::UPDATE { pair.old.flatten() } else { None };
-            Self::pair_items(new, old, &Pair { scope, ..pair }, |scope, new, old| {
+            let path = scope.path;
+            let pair = Pair { scope: scope.anchored(&path), ..pair };
+            Self::pair_items(new, old, pair, |scope, new, old| {
                 visit(Slot::of::<Self::Item, Self::View>(scope, Some(new), old));
             });
         }

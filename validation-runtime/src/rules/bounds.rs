@@ -19,7 +19,7 @@ macro_rules! bounds {
             Domain<S>: Ordered,
         {
             if self.breaks(&bound, |value, bound| value.compare(bound).is_some_and(Ordering::$holds)) {
-                self.refuse_for(bound, $origin, $words);
+                self.cold(move |slot| slot.refuse_for(bound, $origin, $words));
             }
         }
     )*};
@@ -39,7 +39,7 @@ impl<'a, S: Site> Slot<'a, S> {
         Domain<S>: Divisible,
     {
         if self.breaks(&step, |value, step| value.is_multiple_of(step)) {
-            self.refuse_for(step, "multipleOf", "be a multiple of");
+            self.cold(move |slot| slot.refuse_for(step, "multipleOf", "be a multiple of"));
         }
     }
 
@@ -49,12 +49,14 @@ impl<'a, S: Site> Slot<'a, S> {
         Domain<S>: Single,
     {
         if self.breaks(&other, |value, other| value != other) {
-            if self.pair.scope.is_sensitive() {
-                // Naming the other value would name this one.
-                self.refuse(Reason::Invalid, "neq", format_args!("must have another value"));
-            } else {
-                self.refuse_for(other, "neq", "differ from");
-            }
+            self.cold(move |slot| {
+                if slot.pair.scope.is_sensitive() {
+                    // Naming the other value would name this one.
+                    slot.refuse(Reason::Invalid, "neq", format_args!("must have another value"));
+                } else {
+                    slot.refuse_for(other, "neq", "differ from");
+                }
+            });
         }
     }
 
@@ -64,12 +66,14 @@ impl<'a, S: Site> Slot<'a, S> {
         Domain<S>: Enumerable,
     {
         if self.single().is_some_and(|value| !values.contain(value)) {
-            let values = fmt::from_fn(|f| values.list(f, ""));
-            self.refuse(
-                Reason::NotSupported,
-                NO_ORIGIN,
-                format_args!("supported values: {values}"),
-            );
+            self.cold(move |slot| {
+                let values = fmt::from_fn(|f| values.list(f, ""));
+                slot.refuse(
+                    Reason::NotSupported,
+                    NO_ORIGIN,
+                    format_args!("supported values: {values}"),
+                );
+            });
         }
     }
 
@@ -97,7 +101,6 @@ impl<'a, S: Site> Slot<'a, S> {
         self.single().zip(operand.atom()).is_some_and(|(value, operand)| !holds(value, operand))
     }
 
-    #[cold]
     fn refuse_for<D>(self, operand: impl Operand<D>, origin: &'static str, words: &str) {
         self.with(operand.facts()).refuse(
             Reason::Invalid,

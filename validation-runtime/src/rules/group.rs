@@ -79,7 +79,7 @@ impl<'a, S: Site> Slot<'a, S> {
     #[inline]
     pub fn mode(self, is_current: Truth, guards: &[Guard]) -> Member<'a> {
         Member {
-            label: self.pair.scope.step,
+            label: self.pair.scope.path.step,
             set: is_current,
             stage: self.under(guards).map(|slot| slot.pair.scope.stage),
         }
@@ -109,11 +109,10 @@ impl<'a, S: Site> Slot<'a, S> {
         words: &str,
     ) {
         if let Some(stage) = failing_stage(members, allowed) {
-            self.refuse_count(members, stage, origin, words);
+            self.cold(move |slot| slot.refuse_count(members, stage, origin, words));
         }
     }
 
-    #[cold]
     fn refuse_count(self, members: &[Member], stage: Stage, origin: &'static str, words: &str) {
         let all = in_force(members, stage);
         let set = all.clone().filter(|member| member.set.now);
@@ -125,7 +124,7 @@ impl<'a, S: Site> Slot<'a, S> {
         let detail = format_args!("must have {words} of {}{found}", labels(all));
         self.refuse_group(
             changed,
-            Scope { stage, ..self.pair.scope },
+            self.pair.scope.at_stage(stage),
             Reason::Invalid,
             origin,
             detail,
@@ -157,8 +156,8 @@ impl<'a, S: Site> Slot<'a, S> {
                 });
             let name = if let Some(Atom::Text(name)) = name { name } else { "" };
             let verb = if *selected { "must be set when" } else { "may be set only when" };
-            let detail = format_args!("{verb} {} is {name:?}", discriminator.pair.scope.step);
-            let at = Scope { stage, ..self.pair.scope.child(member.label) };
+            let detail = format_args!("{verb} {} is {name:?}", discriminator.pair.scope.path.step);
+            let at = self.pair.scope.child(member.label).at_stage(stage);
             self.refuse_group(changed, at, Reason::Invalid, "union", detail);
         }
     }
@@ -207,7 +206,7 @@ impl<'a, S: Site> Slot<'a, S> {
         verb: &str,
     ) {
         let changed = trigger.set().changed() || dependent.set().changed();
-        let detail = format_args!("{verb} be set when {} is set", trigger.pair.scope.step);
+        let detail = format_args!("{verb} be set when {} is set", trigger.pair.scope.path.step);
         self.refuse_group(changed, dependent.pair.scope, reason, origin, detail);
     }
 
@@ -236,7 +235,7 @@ impl<'a, S: Site> Slot<'a, S> {
             && let Some(stage) = failing_stage(modes, |current| current > 0)
         {
             self.pair.scope.stage = stage;
-            self.refuse(Reason::Forbidden, NO_ORIGIN, format_args!("{detail}"));
+            self.cold(move |slot| slot.refuse_as(Reason::Forbidden, NO_ORIGIN, || detail.into()));
         }
     }
 }

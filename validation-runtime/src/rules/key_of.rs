@@ -157,8 +157,14 @@ impl<'a, S: Site> Slot<'a, S> {
         Domain<S>: Single,
     {
         if self.single().is_some_and(|name| !names.contain(name)) {
-            let holder = names.holder;
-            self.refuse(Reason::NotFound, "keyOf", format_args!("must name an item of {holder}"));
+            self.cold(move |slot| {
+                let holder = names.holder;
+                slot.refuse(
+                    Reason::NotFound,
+                    "keyOf",
+                    format_args!("must name an item of {holder}"),
+                );
+            });
         }
     }
 }

@@ -35,11 +35,13 @@ impl<S: Site> Slot<'_, S> {
         S::Kind: TextKind,
     {
         if self.text().is_some_and(|text| !pattern.regex().is_match(text)) {
-            self.refuse(
-                Reason::Invalid,
-                "pattern",
-                format_args!("must match '{}'", pattern.written),
-            );
+            self.cold(move |slot| {
+                slot.refuse(
+                    Reason::Invalid,
+                    "pattern",
+                    format_args!("must match '{}'", pattern.written),
+                );
+            });
         }
     }
 
@@ -49,11 +51,13 @@ impl<S: Site> Slot<'_, S> {
         S::Kind: TextKind,
     {
         if self.text().is_some_and(|text| pattern.regex().is_match(text)) {
-            self.refuse(
-                Reason::Invalid,
-                "notPattern",
-                format_args!("must not match '{}'", pattern.written),
-            );
+            self.cold(move |slot| {
+                slot.refuse(
+                    Reason::Invalid,
+                    "notPattern",
+                    format_args!("must not match '{}'", pattern.written),
+                );
+            });
         }
     }
 }

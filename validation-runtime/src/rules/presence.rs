@@ -110,7 +110,7 @@ impl<S: Site> Slot<'_, S> {
         if self.is_set() {
             return self.optional();
         }
-        self.refuse(Reason::Required, NO_ORIGIN, format_args!("{detail}"));
+        self.cold(move |slot| slot.refuse_as(Reason::Required, NO_ORIGIN, || detail.into()));
         Flow::FAIL
     }
 
@@ -119,7 +119,7 @@ impl<S: Site> Slot<'_, S> {
         if !self.is_set() {
             return Flow::SKIP;
         }
-        self.refuse(Reason::Forbidden, NO_ORIGIN, format_args!("{detail}"));
+        self.cold(move |slot| slot.refuse_as(Reason::Forbidden, NO_ORIGIN, || detail.into()));
         Flow::FAIL
     }
 

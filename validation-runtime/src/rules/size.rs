@@ -49,10 +49,10 @@ impl<S: Site> Slot<'_, S> {
     {
         // A character has at most four bytes, so most strings need no counting.
         if let Some(text) = self.text()
-            && text.len().div_ceil(4) < min
+            && text.len() < min.saturating_mul(4).saturating_sub(3)
             && text.bytes().filter(|byte| *byte as i8 >= -0x40).nth(min - 1).is_none()
         {
-            self.refuse_size(MIN_LENGTH, min, text.chars().count());
+            self.cold(move |slot| slot.refuse_size(MIN_LENGTH, min, text.chars().count()));
         }
     }
 
@@ -62,15 +62,12 @@ impl<S: Site> Slot<'_, S> {
         S::Kind: TextKind,
     {
         if let Some(text) = self.text().filter(|text| text.len() > max) {
-            self.count_characters(text, max);
-        }
-    }
-
-    #[cold]
-    fn count_characters(self, text: &str, max: usize) {
-        let length = text.chars().count();
-        if length > max {
-            self.refuse_size(MAX_LENGTH, max, length);
+            self.cold(move |slot| {
+                let length = text.chars().count();
+                if length > max {
+                    slot.refuse_size(MAX_LENGTH, max, length);
+                }
+            });
         }
     }
 
@@ -80,7 +77,7 @@ impl<S: Site> Slot<'_, S> {
         S::Kind: TextKind,
     {
         if let Some(text) = self.text().filter(|text| text.len() > max) {
-            self.refuse_size(MAX_BYTES, max, text.len());
+            self.cold(move |slot| slot.refuse_size(MAX_BYTES, max, text.len()));
         }
     }
 
@@ -116,8 +113,6 @@ impl<S: Site> Slot<'_, S> {
         self.at_most(MAX_PROPERTIES, max)
     }
 
-    #[cold]
-    #[inline(never)]
     fn refuse_size(self, limit: &Limit, bound: usize, size: usize) {
         if self.is_unchanged() {
             return;
@@ -141,7 +136,7 @@ impl<S: Site<Kind: Collection>> Slot<'_, S> {
     fn at_least(self, limit: &Limit, min: usize) {
         let size = self.pair.new.map_or(0, S::Kind::len);
         if size < min {
-            self.refuse_size(limit, min, size);
+            self.cold(move |slot| slot.refuse_size(limit, min, size));
         }
     }
 
@@ -151,7 +146,7 @@ impl<S: Site<Kind: Collection>> Slot<'_, S> {
         if size <= max {
             return Flow::GO;
         }
-        self.refuse_size(limit, max, size);
+        self.cold(move |slot| slot.refuse_size(limit, max, size));
         Flow::FAIL
     }
 }

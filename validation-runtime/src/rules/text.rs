@@ -61,13 +61,11 @@ impl<'a, S: Site> Slot<'a, S> {
         if let Some(text) = self.text() {
             let verdict = format(text);
             if !verdict.is_ok() {
-                self.refuse_format(text, verdict, origin);
+                self.cold(move |slot| slot.refuse_format(text, verdict, origin));
             }
         }
     }
 
-    #[cold]
-    #[inline(never)]
     fn refuse_format(self, text: &str, verdict: Verdict, origin: &'static str) {
         let scope = self.pair.scope;
         for flaw in verdict.flaws().filter(|_| !self.is_unchanged()) {

@@ -79,11 +79,17 @@ impl<S: Site> Slot<'_, S> {
         }
     }
 
-    #[cold]
+    #[inline]
     fn refuse_change(self, origin: &'static str, detail: &'static str) -> Flow {
-        let value = self.pair.new.and_then(S::Kind::show);
-        self.report(self.pair.scope, Finding { reason: Reason::Invalid, origin, value }, || {
-            text(format_args!("{detail}{}", self.stored_value()))
+        self.cold(move |slot| {
+            let finding = Finding {
+                reason: Reason::Invalid,
+                origin,
+                value: slot.pair.new.and_then(S::Kind::show),
+            };
+            slot.report(slot.pair.scope, finding, || {
+                text(format_args!("{detail}{}", slot.stored_value()))
+            });
         });
         Flow::FAIL
     }
@@ -134,7 +140,7 @@ impl<S: Site> Slot<'_, S> {
         let verb = if removed { "removed" } else { "added" };
         S::Kind::missing_items(these, those, &scope, |item, name| {
             // A removed item has no position in the new list.
-            let at = if removed && matches!(item.step, Step::Index(_)) { scope } else { item };
+            let at = if removed && matches!(item.path.step, Step::Index(_)) { scope } else { item };
             let finding = Finding { reason: Reason::Forbidden, origin: "update", value: None };
             self.report(at, finding, || match name.filter(|_| !scope.is_sensitive()) {
                 Some(name) => format!("the item {name} may not be {verb}").into(),

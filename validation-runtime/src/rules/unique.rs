@@ -21,12 +21,11 @@ impl<S: Site> Slot<'_, S> {
         if let Some(new) = self.pair.new.filter(|new| S::Kind::len(new) > 1)
             && may_gain_repeats::<S::Kind>(new, self.baseline().flatten(), &self.pair)
         {
-            self.refuse_repeats(new);
+            self.cold(move |slot| slot.refuse_repeats(new));
         }
     }
 
     /// Reports each copy beyond the first, and beyond as many as the stored list had.
-    #[cold]
     fn refuse_repeats(self, new: &<S::Kind as Kind>::Leaf)
     where
         S::Kind: ListKind,

@@ -181,12 +181,12 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
     fn pair_items<'a>(
         new: &'a L,
         old: Option<&'a L>,
-        pair: &Pair<'_, L>,
+        pair: Pair<'_, L>,
         mut visit: impl FnMut(Scope<'_>, &'a L::Item, Option<&'a L::Item>),
     ) {
-        let mut visit = |index, new, old| visit(pair.scope.child(Step::Index(index)), new, old);
+        let mut visit = |index, new, old| visit(pair.scope.next(Step::Index(index)), new, old);
         match old {
-            Some(old) => Self::pair_with_stored(new, old, pair, visit),
+            Some(old) => Self::pair_with_stored(new, old, &pair, visit),
             None => Self::for_each(new, Window::ALL, &pair.scope, |index, item| {
                 visit(index, item, None)
             }),
