@@ -28,6 +28,7 @@ pub use crate::rules::presence::{Always, Requirable};
 pub use crate::rules::reach::{expect_key, key_is};
 pub use crate::rules::size::size;
 pub use crate::rules::text::TextKind;
+pub use crate::rules::transition::expect_paired;
 pub use crate::rules::wrapper::{Allowance, Guard};
 
 #[cfg(feature = "cel")]

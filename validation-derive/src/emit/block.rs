@@ -6,7 +6,7 @@ use super::{Emitter, code, code_at, constant, field, ident, step};
 use crate::hoist::plan::{
     Access, Action, Block, Guard, Hoisted, Input, Plan, Probe, Refinement, Step,
 };
-use crate::model::{Condition, Constant, Literal, Reach, Tag, Variant, Wrapper, any};
+use crate::model::{Condition, Constant, Field, Literal, Reach, Tag, Variant, Wrapper, any};
 
 impl<'a> Emitter<'a> {
     pub(super) fn plan(&self, plan: &Plan) -> TokenStream {
@@ -66,12 +66,39 @@ impl<'a> Emitter<'a> {
             block.steps.iter().partition(|step| step.is_gate());
         // A `cel` rule keeps quiet about a string that its `format` has already refused.
         rules.sort_by_key(|step| step.tag.is_some_and(Tag::is_cel));
-        let rules = rules.iter().map(|step| self.step(step));
+        // A struct's own fields are by far the most steps, so they get the shortest code.
+        let own_field = |step: &Step<'_>| {
+            step.tag.is_none() && self.variant.is_none() && matches!(step.action, Action::Into(..))
+        };
+        let fields = rules
+            .iter()
+            .any(|step| own_field(step))
+            .then(|| code!(let __rt::Some((parent, new, old)) = slot.fields() else { return };));
+        let rules = fields.into_iter().chain(rules.iter().map(|step| match &step.action {
+            Action::Into(Access::Field(field), block) if own_field(step) => {
+                self.own_field(field, block)
+            }
+            _ => self.step(step),
+        }));
         if gates.is_empty() {
             return code!(#(#rules)*);
         }
         let gates = gates.iter().map(|step| self.gate(step));
         code!(if let __rt::Some(slot) = slot.after(#(#gates)|*) { #(#rules)* })
+    }
+
+    fn own_field(&self, field: &Field, block: &Block) -> TokenStream {
+        let (view, label, member) = (self.view(field), self.label(field), &field.name.0);
+        let (value, arguments) = (
+            code!(<_ as __rt::Value<#view>>),
+            code!((&parent, #label, &new.#member, &old.#member)),
+        );
+        if let [Step { action: Action::Descend(_), .. }] = block.steps.as_slice() {
+            let check = self.generic_type_check(field);
+            return code!(#check #value::check_field #arguments;);
+        }
+        let inside = Self { on_holder: false, ..*self }.block(block);
+        code!(if let __rt::Some(slot) = #value::field #arguments { #inside })
     }
 
     fn block(&self, block: &Block) -> TokenStream {
@@ -205,16 +232,6 @@ impl<'a> Emitter<'a> {
             }
             Access::Reach(Reach::IfString) => {
                 code_at!(span => if let __rt::Some(slot) = slot.if_string() { #inside })
-            }
-            Access::Field(field)
-                if matches!(block.steps.as_slice(), [Step { action: Action::Descend(_), .. }]) =>
-            {
-                let (value, slot, check) = (
-                    self.as_trait(field, "Value"),
-                    self.part(access, span),
-                    self.generic_type_check(field),
-                );
-                code!(#check #value::check(#slot))
             }
             Access::Field(_) | Access::Reach(Reach::Item(_) | Reach::Entry(_)) => {
                 let part = self.part(access, span);

@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident};
 use super::{Emitter, bounds, code, code_at, ident, step};
 use crate::hoist::plan::Refinement;
 use crate::hoist::refinements;
-use crate::model::{Body, Field, Kind, Name, Reach, Tag, any};
+use crate::model::{Field, Kind, Name, Reach, Tag, any};
 
 impl Emitter<'_> {
     /// `<Type as Trait<View>>`.
@@ -17,26 +17,33 @@ impl Emitter<'_> {
 
     /// `<Type as Value>`, for what the type says without the field's tags.
     pub(super) fn as_plain_value(&self, field: &Field) -> TokenStream {
-        let (ty, checked) = (&field.ty, checked(field));
-        code!(<#ty as __rt::Value<#checked<__rt::Plain>>>)
+        let ty = &field.ty;
+        code!(<#ty as __rt::Value<__Plain>>)
     }
 
     pub(super) fn view(&self, field: &Field) -> TokenStream {
-        let (checked, view) = (checked(field), view(self.holder.tags_of(field)));
-        code!(#checked<#view>)
+        shaped(self.holder.tags_of(field)).map_or(code!(__Plain), |view| code!(__Checked<#view>))
     }
 
-    /// A `sensitive` anywhere among its tags hides the whole field: the rules of its type would
-    /// otherwise show the part that was meant.
     pub(super) fn label(&self, field: &Field) -> TokenStream {
-        let (id, step) = (field.name.id(), step(&field.step));
-        let sensitive = any(self.holder.tags_of(field), &Tag::is_sensitive);
-        code!(__rt::Label { id: #id, step: #step, sensitive: #sensitive })
+        let position = self.item.fields().position(|(_, other)| std::ptr::eq(field, other));
+        code!(__LABELS[#position])
+    }
+
+    /// The labels of all the type's fields. A `sensitive` anywhere among a field's tags hides the
+    /// whole field: the rules of its type would otherwise show the part that was meant.
+    pub(super) fn labels(&self) -> TokenStream {
+        let labels = self.item.fields().map(|(tags, field)| {
+            let (id, step, sensitive) =
+                (field.name.id(), step(&field.step), any(tags, &Tag::is_sensitive));
+            code!(__rt::Label { id: #id, step: #step, sensitive: #sensitive })
+        });
+        code!(const __LABELS: &[__rt::Label] = &[#(#labels),*];)
     }
 
     pub(super) fn visit(&self, field: &Field, a: &TokenStream, b: &TokenStream) -> TokenStream {
-        let (value, label) = (self.as_trait(field, "Value"), self.label(field));
-        code!(#value::visit(visitor, #label, #a, #b))
+        let (view, label) = (self.view(field), self.label(field));
+        code!(<_ as __rt::Value<#view>>::visit(visitor, #label, #a, #b))
     }
 
     /// The slot of a field of `parent`, which is a slot of the holder.
@@ -66,29 +73,25 @@ impl Emitter<'_> {
     }
 
     /// The type aliases that the fields' views are made of.
+    ///
+    /// `__Checked` passes a view through, once every field's type is known to have rules. If one
+    /// has none, that is the only error: the compiler says nothing of what depends on a failed constant.
     pub(super) fn view_aliases(&self) -> TokenStream {
-        let aliases = |body: &Body, field: &Field| {
-            let (tags, checked) = (body.tags_of(field), checked(field));
-            let opaque = is_opaque(tags)
-                .then(|| opaque_views(tags, bounds::without_parameters(&field.ty, self.item)));
-            let view = view(tags);
-            let has_rules = bounds::concrete(&field.ty, self.item).map_or(code!(true), |ty| {
-                let view = spanning(view, &field.ty);
-                code!(__rt::has_rules::<#ty, #view>())
-            });
-            code!(#opaque type #checked<V> = __rt::Checked<{ #has_rules }, V>;)
-        };
-        self.item
-            .bodies()
-            .flat_map(|body| body.fields.iter().map(move |field| aliases(body, field)))
-            .collect()
+        let opaque = self.item.fields().filter(|(tags, _)| is_opaque(tags));
+        let opaque = opaque.map(|(tags, field)| {
+            opaque_views(tags, bounds::without_parameters(&field.ty, self.item))
+        });
+        let checks = self.item.fields().filter_map(|(tags, field)| {
+            let (ty, view) =
+                (bounds::concrete(&field.ty, self.item)?, spanning(view(tags), &field.ty));
+            Some(code!(__rt::has_rules::<#ty, #view>();))
+        });
+        code! {
+            #(#opaque)*
+            type __Checked<V> = __rt::Checked<{ #(#checks)* true }, V>;
+            type __Plain = __Checked<__rt::Plain>;
+        }
     }
-}
-
-/// An alias that passes a view through, once the field's type is known to have rules. If it has
-/// none, that is the only error: the compiler says nothing of what depends on a failed constant.
-pub(super) fn checked(field: &Field) -> syn::Ident {
-    format_ident!("__Field{}", field.index)
 }
 
 /// Makes an error about `tokens` underline `ty`.
@@ -129,7 +132,7 @@ pub(super) fn view(tags: &[Tag]) -> TokenStream {
     shaped(tags).unwrap_or_else(|| code!(__rt::Plain))
 }
 
-fn shaped(tags: &[Tag]) -> Option<TokenStream> {
+pub(super) fn shaped(tags: &[Tag]) -> Option<TokenStream> {
     let base = opaque(tags).map(|tag| {
         let alias = format_ident!("__Opaque{}", tag.index);
         code!(#alias)

@@ -39,6 +39,8 @@ use {code, code_at};
 #[derive(Clone, Copy)]
 struct Emitter<'a> {
     item: &'a Item,
+    /// The type's own, with the bounds that its fields need.
+    generics: &'a syn::Generics,
     /// The struct or variant whose fields tags name.
     holder: &'a Body,
     variant: Option<&'a syn::Ident>,
@@ -56,6 +58,7 @@ struct Emitter<'a> {
 pub fn item(item: &Item, plan: &Plan) -> TokenStream {
     let emitter = Emitter {
         item,
+        generics: &bounds::generics(item),
         holder: &item.body,
         variant: None,
         on_holder: !item.is_newtype(),
@@ -84,8 +87,8 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
 impl Emitter<'_> {
     /// `impl Trait for Type`, with the bounds that its fields need.
     fn header(&self, name: impl ToTokens) -> TokenStream {
-        let (ident, generics) = (&self.item.ident, bounds::generics(self.item));
-        let (parameters, arguments, bounds) = generics.split_for_impl();
+        let (ident, (parameters, arguments, bounds)) =
+            (&self.item.ident, self.generics.split_for_impl());
         code!(#[automatically_derived] impl #parameters __rt::#name for #ident #arguments #bounds)
     }
 

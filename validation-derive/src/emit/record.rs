@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::format_ident;
 use syn::ext::IdentExt;
 
-use super::{Emitter, code};
+use super::{Emitter, code, field};
 use crate::hoist::plan::Plan;
 use crate::model::{Representation, Style, Tag, Variant, any, name_id};
 
@@ -18,6 +18,7 @@ impl<'a> Emitter<'a> {
         });
         let has_rules =
             self.item.bodies().any(|body| !body.tags.is_empty() || !body.fields.is_empty());
+        let labels = self.labels();
         let (zip, rules) = (self.zip(), self.holder_plan(plan));
         let (cel_outline, cel_checks) = (self.cel_outline(), self.cel_checks(true));
         let (variant, names) = match &self.item.variants {
@@ -25,6 +26,8 @@ impl<'a> Emitter<'a> {
             None => (None, self.field_names()),
         };
         code! {
+            #labels
+
             #peel {
                 type Kind = __rt::Fields<Self>;
                 type Presence = __rt::Always;
@@ -38,6 +41,7 @@ impl<'a> Emitter<'a> {
 
             #record {
                 const HAS_RULES: __rt::bool = #has_rules;
+                const LABELS: &'static [__rt::Label] = __LABELS;
 
                 #[inline]
                 fn zip(a: &Self, b: &Self, visitor: &mut impl __rt::Visitor) -> __rt::bool {
@@ -46,7 +50,7 @@ impl<'a> Emitter<'a> {
 
                 #[inline]
                 fn check<__Mode: __rt::Mode>(slot: __rt::This<'_, Self, __Mode>) {
-                    let __rt::Some(slot) = slot.present() else { return };
+
                     #cel_checks
                     #rules
                 }
@@ -89,11 +93,19 @@ impl<'a> Emitter<'a> {
 
     /// Lets other types' tags name this struct's fields.
     fn field_names(&self) -> TokenStream {
-        let impls = self.holder.fields.iter().map(|field| {
+        let fields = &self.holder.fields;
+        // One impl is enough when all fields are alike, since tags also name them in a closure.
+        if self.item.generics.params.is_empty()
+            && !self.holder.skips_fields
+            && fields.iter().all(|it| field::shaped(&it.tags).is_none())
+        {
+            let ident = &self.item.ident;
+            return code!(impl<const ID: ::core::primitive::u64> __rt::Field<ID> for #ident { type View = __Plain; });
+        }
+        let impls = fields.iter().map(|field| {
             let id = field.name.id();
-            let (header, view, label) =
-                (self.header(code!(Field<#id>)), self.view(field), self.label(field));
-            code!(#header { type View = #view; const LABEL: __rt::Label = #label; })
+            let (header, view) = (self.header(code!(Field<#id>)), self.view(field));
+            code!(#header { type View = #view; })
         });
         impls.collect()
     }

@@ -7,17 +7,14 @@ use super::{Emitter, bounds, code, code_at, field};
 use crate::check::RANGES;
 use crate::model::{Field, Item, Literal, Tag, any};
 
-const UNPAIRED: &str = "the items of this list have transition rules, which never fire without an identity: \
-    add `list_type = \"map\"` with a `list_map_key`, or `list_type = \"atomic\"` to accept that";
-
 impl Emitter<'_> {
     pub(super) fn type_checks(&self) -> TokenStream {
         let mut checks = self.cel_checks(false);
+        let pairings = self.item.fields().filter_map(|(tags, field)| {
+            pairing(field, tags, &bounds::concrete(&field.ty, self.item)?)
+        });
+        checks.extend(code!(const _: () = { #(#pairings;)* };));
         for body in self.item.bodies() {
-            let pairings = body.fields.iter().filter_map(|field| {
-                Some(pairing(field, body.tags_of(field), &bounds::concrete(&field.ty, self.item)?))
-            });
-            checks.extend(pairings.flatten().map(|check| code!(const _: () = #check;)));
             checks.extend(ranges(&body.tags, self.item));
             checks.extend(body.fields.iter().map(|field| ranges(&field.tags, self.item)));
         }
@@ -26,18 +23,19 @@ impl Emitter<'_> {
 
     /// The same check for a field of a generic type, which has to wait until that type is built.
     pub(super) fn generic_type_check(&self, field: &Field) -> Option<TokenStream> {
-        let check = pairing(field, self.holder.tags_of(field), &field.ty);
-        check
-            .filter(|_| bounds::concrete(&field.ty, self.item).is_none())
-            .map(|check| code!(const { #check };))
+        if self.item.generics.params.is_empty() || bounds::concrete(&field.ty, self.item).is_some()
+        {
+            return None;
+        }
+        pairing(field, self.holder.tags_of(field), &field.ty).map(|check| code!(const { #check };))
     }
 }
 
 fn pairing(field: &Field, tags: &[Tag], ty: &syn::Type) -> Option<TokenStream> {
     let settled =
         field::is_opaque(tags) || any(tags, &|tag| tag.list_type().is_some() || tag.is_refused());
-    let checked = field::checked(field);
-    (!settled).then(|| code_at!(field.ty.span() => ::core::assert!(!<#ty as __rt::Value<#checked<__rt::Plain>>>::UNPAIRED_TRANSITIONS, #UNPAIRED)))
+
+    (!settled).then(|| code_at!(field.ty.span() => __rt::expect_paired(<#ty as __rt::Value<__Plain>>::UNPAIRED_TRANSITIONS)))
 }
 
 /// Compares the limits that `check` could not: constants, quantities, durations and times.

@@ -29,6 +29,7 @@ pub struct Body {
     pub tags: Vec<Tag>,
     /// Without those that serde skips.
     pub fields: Vec<Field>,
+    pub skips_fields: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,8 +42,6 @@ pub enum Style {
 }
 
 pub struct Field {
-    /// Its number within the type.
-    pub index: u32,
     pub name: Name,
     pub ty: syn::Type,
     pub step: PathStep,
@@ -115,6 +114,11 @@ pub fn name_id(name: &str) -> u64 {
 impl Item {
     pub fn is_newtype(&self) -> bool {
         self.body.style == Style::Newtype
+    }
+
+    /// The fields of the struct or of every variant, each after the tags that apply to it.
+    pub fn fields(&self) -> impl Iterator<Item = (&[Tag], &Field)> {
+        self.bodies().flat_map(|body| body.fields.iter().map(|field| (body.tags_of(field), field)))
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {

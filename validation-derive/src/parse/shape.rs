@@ -116,23 +116,19 @@ fn body(
         };
         let (name, ty) = (Name(field.member.clone()), field.ty.clone());
         let defaulted = all_default || !field.attrs.default().is_none();
-        fields.push(Field {
-            index: parser.next_index(),
-            name,
-            ty,
-            step,
-            defaulted,
-            tags: parser.list(&arguments),
-        });
+        fields.push(Field { name, ty, step, defaulted, tags: parser.list(&arguments) });
     }
+    let skips_fields = fields.len() < all.len();
     match (style, fields.as_mut_slice()) {
         (style, [only]) if transparent || matches!(style, ast::Style::Newtype) => {
             let tags = merge(tags.into_iter().chain(only.tags.drain(..)));
-            Body { style: Style::Newtype, tags, fields }
+            Body { style: Style::Newtype, tags, fields, skips_fields }
         }
-        (ast::Style::Struct, _) => Body { style: Style::Named, tags, fields },
-        (ast::Style::Tuple, _) => Body { style: Style::Tuple, tags, fields },
-        (ast::Style::Unit | ast::Style::Newtype, _) => Body { style: Style::Unit, tags, fields },
+        (ast::Style::Struct, _) => Body { style: Style::Named, tags, fields, skips_fields },
+        (ast::Style::Tuple, _) => Body { style: Style::Tuple, tags, fields, skips_fields },
+        (ast::Style::Unit | ast::Style::Newtype, _) => {
+            Body { style: Style::Unit, tags, fields, skips_fields }
+        }
     }
 }
 

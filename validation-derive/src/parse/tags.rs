@@ -104,12 +104,14 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    pub fn next_index(&self) -> u32 {
-        self.count.replace(self.count.get() + 1)
-    }
-
     fn tag(&self, name: &str, span: Span, kind: Kind, tags: Vec<Tag>) -> Tag {
-        Tag { name: name.to_owned(), span, index: self.next_index(), kind, tags }
+        Tag {
+            name: name.to_owned(),
+            span,
+            index: self.count.replace(self.count.get() + 1),
+            kind,
+            tags,
+        }
     }
 
     /// One written tag. A few stand for several.

@@ -1,8 +1,10 @@
 //! What the derive implements for a struct or an enum.
 
+use std::marker::PhantomData;
+
 use super::flow::Flow;
 use super::scope::{Scope, Step};
-use super::slot::{Mode, Of, Slot};
+use super::slot::{Mode, Of, Site, Slot};
 use super::value::Value;
 #[cfg(feature = "cel")]
 use crate::cel;
@@ -13,6 +15,8 @@ pub type This<'a, T, U> = Slot<'a, Of<Fields<T>, Always, U>>;
 
 pub trait Record: Sized {
     const HAS_RULES: bool = true;
+    /// Those of its fields, for [`Field`] to choose from.
+    const LABELS: &'static [Label] = &[];
 
     /// Shows the visitor each field of `a` beside that of `b`, until it returns `false`.
     /// Different variants give `false`. Equality, hashing and list keys are all built on this.
@@ -38,6 +42,27 @@ pub trait Record: Sized {
     #[cfg(feature = "cel")]
     fn layout(_: &Self) -> cel::Layout {
         cel::Layout::STRUCT
+    }
+}
+
+/// What the slots of a struct's fields start from. It does not name the struct, so the code for a
+/// field of some type is compiled once for all the structs that have one.
+pub struct Parent<'a, U> {
+    pub(crate) scope: Scope<'a>,
+    pub(crate) has_counterpart: bool,
+    mode: PhantomData<U>,
+}
+
+impl<'a, S: Site> Slot<'a, S> {
+    /// The struct and its counterpart. Without one it stands in for itself, and is not read.
+    #[inline]
+    pub fn fields(&self) -> Option<(Parent<'a, S::Mode>, &'a S::Leaf, &'a S::Leaf)> {
+        let Some(new) = self.pair.new else { return None };
+        let (old, has_counterpart) = match self.pair.old {
+            Some(Some(old)) if S::Mode::UPDATE => (old, true),
+            _ => (new, false),
+        };
+        Some((Parent { scope: self.pair.scope, has_counterpart, mode: PhantomData }, new, old))
     }
 }
 
@@ -70,9 +95,16 @@ pub const fn name_id(name: &str) -> u64 {
 }
 
 /// Lets the tags of another type name this field.
-pub trait Field<const ID: u64> {
+pub trait Field<const ID: u64>: Record {
     type View;
-    const LABEL: Label;
+
+    const LABEL: Label = {
+        let mut index = 0;
+        while Self::LABELS[index].id != ID {
+            index += 1;
+        }
+        Self::LABELS[index]
+    };
 }
 
 /// An enum has a variant with this Rust or serde name.

@@ -109,8 +109,15 @@ impl<'a, S: Site> Slot<'a, S> {
         T: Peel<V, Kind: Kind<Leaf = S::Leaf>> + ?Sized,
     {
         let scope = scope.with(Flow::SENSITIVE.when(T::SENSITIVE));
-        let (new, old) = (new.and_then(T::leaf), old.map(T::leaf));
-        Self::new(Pair { scope, new, old, window: Window::ALL })
+        let new = if let Some(new) = new { T::leaf(new) } else { None };
+        let old = if S::Mode::UPDATE
+            && let Some(old) = old
+        {
+            Some(T::leaf(old))
+        } else {
+            None
+        };
+        Self { pair: Pair { scope, new, old, window: Window::ALL }, rule: None }
     }
 
     /// The slot, unless its value is `None`.
@@ -152,6 +159,9 @@ impl<'a, S: Site> Slot<'a, S> {
     /// [`is_unchanged`](Self::is_unchanged) before it reports.
     #[inline]
     pub fn changed(mut self) -> Option<Self> {
+        if !S::Mode::UPDATE {
+            return Some(self);
+        }
         let depth = self.pair.scope.depth();
         match (self.pair.new, self.baseline()) {
             (Some(new), Some(Some(old))) => {

@@ -4,7 +4,7 @@
 
 use super::atom::Atom;
 use super::flow::Flow;
-use super::record::{Label, Visitor};
+use super::record::{Label, Parent, Visitor};
 use super::scope::Show;
 use super::slot::{Mode, Of, Pair, Site, Slot};
 use super::view::Plain;
@@ -75,6 +75,28 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
         Slot::of::<Self, V>(label.scope_under(parent.pair.scope), new, old)
     }
 
+    /// The slot of a field of this type, unless it is known to be unchanged.
+    #[inline]
+    fn field<'a, U: Mode>(
+        parent: &Parent<'a, U>,
+        label: Label,
+        new: &'a Self,
+        old: &'a Self,
+    ) -> Option<SlotOf<'a, Self, V, U>> {
+        let old = if parent.has_counterpart { Some(old) } else { None };
+        Slot::of::<Self, V>(label.scope_under(parent.scope), Some(new), old).changed()
+    }
+
+    /// Checks a field that has no tags but its type's.
+    #[inline]
+    fn check_field<U: Mode>(parent: &Parent<'_, U>, label: Label, new: &Self, old: &Self) {
+        if Self::HAS_RULES
+            && let Some(slot) = Self::field(parent, label, new, old)
+        {
+            Self::descend(slot);
+        }
+    }
+
     /// Checks a value that has no tags but its type's.
     #[inline]
     fn check<S: Site<Leaf = Leaf<Self, V>>>(slot: Slot<'_, S>) {
@@ -87,10 +109,14 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
 
     /// Runs the type's own rules on a value that changed.
     #[inline]
-    fn descend<S: Site<Leaf = Leaf<Self, V>>>(slot: Slot<'_, S>) {
-        if Self::HAS_RULES
-            && let Some(slot) = slot.after(Self::check_wrappers::<S::Mode>(slot.pair))
-            && !Self::OPAQUE
+    fn descend<S: Site<Leaf = Leaf<Self, V>>>(mut slot: Slot<'_, S>) {
+        if Self::WRAPPED {
+            let Some(inside) = slot.after(Self::check_wrappers::<S::Mode>(slot.pair)) else {
+                return;
+            };
+            slot = inside;
+        }
+        if const { !Self::OPAQUE && <Self::Kind as Compare>::HAS_RULES }
             && let Some(new) = slot.pair.new
         {
             <S::Kind as Compare>::descend::<S::Mode>(new, slot.pair);

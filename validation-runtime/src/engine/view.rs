@@ -143,9 +143,7 @@ impl Choose for Choice<false, false, false> {
 }
 
 /// Compiles only if `T` can be seen through `V`.
-pub const fn has_rules<T: Value<V> + ?Sized, V>() -> bool {
-    true
-}
+pub const fn has_rules<T: Value<V> + ?Sized, V>() {}
 
 /// `V`, made to depend on a call of [`has_rules`].
 pub type Checked<const HAS_RULES: bool, V> = <Choice<HAS_RULES, true, true> as Pass<V>>::View;

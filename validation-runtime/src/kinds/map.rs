@@ -169,7 +169,7 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Collection for Map<M, V> {
     }
 
     #[inline]
-    fn pair_items<'a>(
+    fn pair_items<'a, U: Mode>(
         new: &'a M,
         old: Option<&'a M>,
         pair: Pair<'_, M>,

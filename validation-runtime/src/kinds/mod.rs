@@ -148,7 +148,7 @@ pub trait Collection: Compare {
     fn len(leaf: &Self::Leaf) -> usize;
 
     /// Visits each item that may have changed, with its counterpart. The scope is anchored.
-    fn pair_items<'a>(
+    fn pair_items<'a, U: Mode>(
         new: &'a Self::Leaf,
         old: Option<&'a Self::Leaf>,
         pair: Pair<'_, Self::Leaf>,
@@ -173,7 +173,7 @@ pub trait Collection: Compare {
             let old = if U::UPDATE { pair.old.flatten() } else { None };
             let path = scope.path;
             let pair = Pair { scope: scope.anchored(&path), ..pair };
-            Self::pair_items(new, old, pair, |scope, new, old| {
+            Self::pair_items::<U>(new, old, pair, |scope, new, old| {
                 visit(Slot::of::<Self::Item, Self::View>(scope, Some(new), old));
             });
         }

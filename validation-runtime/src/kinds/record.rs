@@ -76,9 +76,10 @@ impl<T: Record> Compare for Fields<T> {
     fn descend<U: Mode>(new: &T, pair: Pair<'_, T>) {
         if let Some(scope) = pair.scope.deeper() {
             // A struct that was `None` has no counterpart.
-            let (old, path) = (pair.old.filter(Option::is_some), scope.path);
+            let old = if let Some(None) = pair.old { None } else { pair.old };
+            let path = scope.path;
             let scope = scope.anchored(&path);
-            T::check::<U>(Slot::new(Pair { scope, new: Some(new), old, ..pair }));
+            T::check::<U>(Slot { pair: Pair { scope, new: Some(new), old, ..pair }, rule: None });
         }
     }
 }

@@ -5,7 +5,7 @@ use super::operand::Operand;
 use super::presence::Optional;
 use crate::engine::record::{Field, Label};
 use crate::engine::scope::{Scope, Step};
-use crate::engine::slot::{Of, Site, Slot};
+use crate::engine::slot::{Mode, Of, Pair, Site, Slot};
 use crate::engine::value::{Leaf, Peel, SlotOf, Value, atom_of};
 use crate::engine::view::Plain;
 use crate::kinds::domain::Single;
@@ -17,6 +17,18 @@ use crate::kinds::{Collection, ItemSlot, Kind};
 type Item<S> = <<S as Site>::Kind as Collection>::Item;
 type ItemView<S> = <<S as Site>::Kind as Collection>::View;
 type DomainOf<T, V> = <<T as Peel<V>>::Kind as Kind>::Domain;
+
+type KeySlot<'a, S> = SlotOf<'a, <<S as Site>::Kind as MapKind>::Key, Plain, <S as Site>::Mode>;
+
+/// A debug build forgets the closure's type, and so compiles each walk once and not once a tag.
+macro_rules! shared {
+    ($tags:ident, $slot:ty) => {
+        cfg_select! {
+            debug_assertions => { &mut $tags as &mut dyn FnMut($slot) }
+            _ => { &mut $tags }
+        }
+    };
+}
 
 /// An item that may be absent, and then counts as unset.
 type Found<'a, S> = Slot<'a, Of<<Item<S> as Peel<ItemView<S>>>::Kind, Optional, <S as Site>::Mode>>;
@@ -54,7 +66,7 @@ pub trait FieldOf<const ID: u64, R: ?Sized> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<const ID: u64, T: ?Sized, R: Field<ID> + ?Sized> FieldOf<ID, R> for T {
+impl<const ID: u64, T: ?Sized, R: Field<ID>> FieldOf<ID, R> for T {
     type View = R::View;
     const LABEL: Label = R::LABEL;
 }
@@ -102,15 +114,22 @@ impl<'a, S: Site> Slot<'a, S> {
     where
         S::Kind: Collection,
     {
-        S::Kind::each_item::<S::Mode>(self.pair, |item| item.changed().map_or((), &mut tags));
+        #[inline]
+        fn walk<K: Collection, U: Mode>(
+            pair: Pair<K::Leaf>,
+            mut tags: impl FnMut(ItemSlot<'_, K, U>),
+        ) {
+            K::each_item::<U>(pair, |item| item.changed().map_or((), &mut tags));
+        }
+        walk::<S::Kind, S::Mode>(self.pair, shared!(tags, ItemSlot<'_, S::Kind, S::Mode>));
     }
 
     #[inline]
-    pub fn each_key(self, tags: impl FnMut(SlotOf<'_, <S::Kind as MapKind>::Key, Plain, S::Mode>))
+    pub fn each_key(self, mut tags: impl FnMut(KeySlot<'_, S>))
     where
         S::Kind: MapKind,
     {
-        S::Kind::each_key::<S::Mode>(self.pair, tags);
+        S::Kind::each_key::<S::Mode>(self.pair, shared!(tags, KeySlot<'_, S>));
     }
 
     #[inline]

@@ -40,6 +40,16 @@ impl<L: ?Sized, K, const ORDERED: bool, V> PairsChangedItems for List<L, Keyed<K
 #[diagnostic::do_not_recommend]
 impl<M, V> PairsChangedItems for Map<M, V> {}
 
+/// Refuses a list whose item type has transition rules that would never fire.
+#[track_caller]
+pub const fn expect_paired(unpaired_transitions: bool) {
+    assert!(
+        !unpaired_transitions,
+        "the items of this list have transition rules, which never fire without an identity: \
+         add `list_type = \"map\"` with a `list_map_key`, or `list_type = \"atomic\"` to accept that"
+    );
+}
+
 impl<S: Site> Slot<'_, S> {
     #[inline]
     pub fn immutable(self) -> Flow {

@@ -23,7 +23,7 @@ macro_rules! tuples {
 macro_rules! fields {
     ([$($item:ident)*]) => {};
     ([$($item:ident)*] $index:tt $($rest:tt)*) => {
-        impl<$($item),*> Field<{ name_id(stringify!($index)) }> for ($($item,)*) {
+        impl<$($item: Value),*> Field<{ name_id(stringify!($index)) }> for ($($item,)*) {
             type View = Plain;
             const LABEL: Label = label($index, stringify!($index));
         }

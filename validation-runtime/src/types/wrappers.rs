@@ -22,7 +22,7 @@ impl<T: Peel> Peel for Option<T> {
 
     #[inline]
     fn leaf(this: &Self) -> Option<&Leaf<T>> {
-        this.as_ref().and_then(T::leaf)
+        if let Some(value) = this { T::leaf(value) } else { None }
     }
 
     /// A newtype that is `None` is not judged, and one that was `None` has no counterpart.

@@ -178,7 +178,7 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
     }
 
     #[inline]
-    fn pair_items<'a>(
+    fn pair_items<'a, U: Mode>(
         new: &'a L,
         old: Option<&'a L>,
         pair: Pair<'_, L>,
@@ -186,8 +186,8 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
     ) {
         let mut visit = |index, new, old| visit(pair.scope.next(Step::Index(index)), new, old);
         match old {
-            Some(old) => Self::pair_with_stored(new, old, &pair, visit),
-            None => Self::for_each(new, Window::ALL, &pair.scope, |index, item| {
+            Some(old) if U::UPDATE => Self::pair_with_stored(new, old, &pair, visit),
+            _ => Self::for_each(new, Window::ALL, &pair.scope, |index, item| {
                 visit(index, item, None)
             }),
         }
