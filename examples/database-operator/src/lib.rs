@@ -31,3 +31,7 @@ struct ChangingRulesPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/testing.md")]
 struct TestingPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/command-line.md")]
+struct CommandLinePage;
