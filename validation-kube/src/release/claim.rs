@@ -13,6 +13,8 @@ pub(super) const NO_DEFAULT: &str = "no default";
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Claim<'a> {
     pub demand: Demand<'a>,
+    /// The item or entry, and the part of it, that it is about. Empty for the place itself.
+    pub target: String,
     /// It applies only where all of these hold.
     pub conditions: BTreeSet<String>,
     pub stage: Stage,
@@ -60,14 +62,21 @@ impl<'a> Claim<'a> {
     /// A claim that comes from a type and not from a tag.
     pub fn built_in(demand: Demand<'a>, topic: &str, text: impl Into<String>) -> Self {
         let (conditions, topic, text) = (BTreeSet::new(), topic.to_owned(), text.into());
-        Self { demand, conditions, stage: Stage::Enforced, zero: Zero::Moot, topic, text }
+        let (stage, zero) = (Stage::Enforced, Zero::Moot);
+        Self { demand, target: String::new(), conditions, stage, zero, topic, text }
     }
 
     /// Whether this claim makes `other` true, however strictly each is enforced.
     pub fn implies(&self, other: &Self) -> bool {
-        self.demand.implies(&other.demand)
+        self.target == other.target
+            && self.demand.implies(&other.demand)
             && self.conditions.is_subset(&other.conditions)
             && (self.zero, other.zero) != (Zero::Skipped, Zero::Checked)
+    }
+
+    /// An empty list also fails a claim that one of its items must exist.
+    fn may_refuse_zero(&self) -> bool {
+        self.demand.may_refuse_zero() || (!self.target.is_empty() && self.demand.refuses_absence())
     }
 
     /// Whether it refuses new values, whatever else the object holds.
@@ -106,6 +115,11 @@ impl<'a> Reader<'_, 'a> {
         let wrappers = declared.wrappers.iter().copied();
         Claim {
             demand,
+            target: wrappers
+                .clone()
+                .filter(Wrapper::leads_elsewhere)
+                .map(|it| it.around(""))
+                .collect(),
             conditions: wrappers.clone().filter_map(|wrapper| self.condition(wrapper)).collect(),
             stage: wrappers.map(|wrapper| self.stage(wrapper)).min().unwrap_or(Stage::Enforced),
             zero: Zero::Moot,
@@ -206,7 +220,7 @@ fn apply_presence<'a>(claims: &mut Vec<Claim<'a>>, place: &Place<'a>) {
     for claim in claims.iter_mut() {
         if !zero_is_unset && claim.demand == Demand::Rule(&Rule::Required) {
             claim.demand = Demand::Present;
-        } else if zero_is_unset && !required && claim.demand.may_refuse_zero() {
+        } else if zero_is_unset && !required && claim.may_refuse_zero() {
             claim.zero = Zero::Checked;
             if optional.iter().any(|conditions| conditions.is_subset(&claim.conditions)) {
                 (claim.zero, claim.text) = (Zero::Skipped, format!("optional, {}", claim.text));

@@ -66,6 +66,15 @@ impl Wrapper<'_> {
         matches!(self, Self::Tag(Rule::Item { .. } | Rule::Entry { .. }))
     }
 
+    /// Whether the tags inside it are about another value.
+    pub fn leads_elsewhere(&self) -> bool {
+        self.picks_one_item()
+            || matches!(
+                self,
+                Self::Tag(Rule::Subfield { .. } | Rule::EachVal(_) | Rule::EachKey(_))
+            )
+    }
+
     /// The wrapper as it is written, with `inner` for its tags.
     pub fn around(&self, inner: &str) -> String {
         match self {

@@ -115,6 +115,13 @@ fn tags_are_found_at_the_value_that_they_apply_to() {
 }
 
 #[test]
+fn a_rule_on_a_map_says_nothing_of_one_entry() {
+    type Map = BTreeMap<String, i32>;
+    assert_tighter(x!(Map, required), x!(Map, required, entry("a", required)));
+    assert_tighter(x!(Map, optional, entry("a", required)), x!(Map, entry("a", required)));
+}
+
+#[test]
 fn it_does_not_matter_where_a_tag_is_written() {
     #[derive(Deserialize, Validate)]
     struct Number(#[k8s(minimum = 1)] i32);

@@ -1,6 +1,7 @@
 //! Snapshots as files.
 
-use std::fs;
+use std::process::Command;
+use std::{env, fs};
 
 use validation_kube::release::{Snapshot, SnapshotError};
 use validation_kube::{GroupVersionKind, Kind, Scheme};
@@ -48,6 +49,22 @@ fn one_call_guards_a_release() {
     x!(i32, tightened(maximum = 1)).assert_compatible(&path);
     let refusal = panic_message(|| x!(i32, maximum = 1).assert_compatible(&path));
     assert!(refusal.starts_with("UNSAFE tightening at x: added `maximum = 1`"), "{refusal}");
+}
+
+/// Runs itself again, since a test cannot safely set a variable of its own process.
+#[test]
+fn the_same_call_records_a_release() {
+    if let Some(path) = env::var_os("SNAPSHOT_UNDER_TEST") {
+        return x!(i32, maximum = 1).assert_compatible(path);
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut again = Command::new(env::current_exe().unwrap());
+    again
+        .arg("the_same_call_records")
+        .env("RECORD_RULES", "1")
+        .env("SNAPSHOT_UNDER_TEST", file.path());
+    assert!(again.output().unwrap().status.success());
+    assert_eq!(Snapshot::read(&file).unwrap(), x!(i32, maximum = 1));
 }
 
 #[test]

@@ -69,6 +69,8 @@ fn audit_pages_through_the_stored_objects() {
     );
 
     assert_eq!(operator(&["audit", "-"], &stored).stdout, audit.stdout);
+    let listed = succeed(&["get", "databases", "-o", "yaml", "--show-managed-fields"], "");
+    assert!(operator(&["check", "-"], listed).stdout.ends_with("25 objects checked, 5 invalid\n"));
     assert_eq!(operator(&["audit", "--namespace", "default"], "").code, 0);
     assert_eq!(succeed(&["get", "databases", "-o", "json"], ""), stored, "audit only reads");
 }
