@@ -9,12 +9,31 @@ use crate::engine::slot::{Finding, Site, Slot, text};
 use crate::error::Shown;
 use crate::kinds::list::ListKind;
 use crate::kinds::map::MapKind;
+use crate::kinds::text::Str;
 use crate::kinds::{Collection, Kind};
 
 /// A limit that is given as a constant expression.
 pub const fn size(limit: i128) -> usize {
     assert!(limit >= 0, "a size limit cannot be negative");
     if limit > usize::MAX as i128 { usize::MAX } else { limit as usize }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this tag needs a string that is compared as text, or a `ByteString`",
+    label = "the tagged value is neither",
+    note = "for a list write `max_items`, or wrap the tag in `each_val(…)`",
+    note = "a number, a quantity, a duration or a time takes `maximum`"
+)]
+pub trait BytesKind: Kind {
+    fn size(leaf: &Self::Leaf) -> usize;
+}
+
+#[diagnostic::do_not_recommend]
+impl BytesKind for Str {
+    #[inline]
+    fn size(leaf: &str) -> usize {
+        leaf.len()
+    }
 }
 
 struct Limit {
@@ -74,10 +93,10 @@ impl<S: Site> Slot<'_, S> {
     #[inline]
     pub fn max_bytes(self, max: usize)
     where
-        S::Kind: TextKind,
+        S::Kind: BytesKind,
     {
-        if let Some(text) = self.text().filter(|text| text.len() > max) {
-            self.cold(move |slot| slot.refuse_size(MAX_BYTES, max, text.len()));
+        if let Some(size) = self.pair.new.map(S::Kind::size).filter(|size| *size > max) {
+            self.cold(move |slot| slot.refuse_size(MAX_BYTES, max, size));
         }
     }
 

@@ -19,6 +19,7 @@ use crate::kinds::text::{AsQuantity, Str};
 use crate::kinds::{Compare, Kind, Refine, domain};
 use crate::rules::presence::{Always, Emptiable};
 use crate::rules::reach::IntOrStr;
+use crate::rules::size::BytesKind;
 use crate::types::scalars::leaf;
 use crate::{formats, validate_as};
 
@@ -61,6 +62,14 @@ impl Kind for Bytes {
     #[inline]
     fn is_zero(leaf: &ByteString) -> bool {
         leaf.0.is_empty()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl BytesKind for Bytes {
+    #[inline]
+    fn size(leaf: &ByteString) -> usize {
+        leaf.0.len()
     }
 }
 
