@@ -26,7 +26,7 @@ use crate::{Error, FieldPath, Operation, RuleId};
 /// assert_eq!(errors.to_string(), "voters: Invalid value: 4: must be odd");
 /// ```
 pub struct Context<'a> {
-    scope: Scope<'a>,
+    pub(crate) scope: Scope<'a>,
     rule: Option<&'static RuleId>,
 }
 

@@ -7,7 +7,7 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::jiff::Timestamp;
 
-use crate::{Context, Error, Validate, parse};
+use crate::{Context, Error, Quoted, Validate, parse};
 
 /// As apimachinery's `ValidateCondition`.
 #[derive(Validate)]
@@ -80,24 +80,35 @@ fn requests_within_limits(
     old: Option<&core::ResourceRequirements>,
     context: &Context,
 ) {
-    for (name, written) in new.requests.iter().flatten() {
-        if let Some((request, limit)) = request_and_limit(new, name)
+    for name in new.requests.iter().flat_map(BTreeMap::keys) {
+        if let Some(written) = request_and_limit(new, name)
+            && let Some((request, limit)) = amounts(written)
             && request > limit
-            && old.and_then(|old| request_and_limit(old, name)) != Some((request, limit))
+            && old.and_then(|old| amounts(request_and_limit(old, name)?)) != Some((request, limit))
         {
-            let (at, limit) = (context.path().child("requests"), context.path().child("limits"));
-            let detail = format!("must be at most {}", limit.key(name));
-            let error = Error::invalid(at.key(name), detail).with_origin("maximum");
-            context.report(error.with_value(&written.0));
+            context.report(above_limit(name, written, context));
         }
     }
 }
 
-/// `None` if either is missing, or does not parse, which its format reports.
-fn request_and_limit(
-    resources: &core::ResourceRequirements,
+fn request_and_limit<'a>(
+    resources: &'a core::ResourceRequirements,
     name: &str,
-) -> Option<(parse::Quantity, parse::Quantity)> {
-    let amount = |all: &Option<BTreeMap<_, Quantity>>| parse::quantity(&all.as_ref()?.get(name)?.0);
-    amount(&resources.requests).zip(amount(&resources.limits))
+) -> Option<(&'a str, &'a str)> {
+    Some((&resources.requests.as_ref()?.get(name)?.0, &resources.limits.as_ref()?.get(name)?.0))
+}
+
+/// `None` if either does not parse, which its format reports.
+fn amounts((request, limit): (&str, &str)) -> Option<(parse::Quantity, parse::Quantity)> {
+    parse::quantity(request).zip(parse::quantity(limit))
+}
+
+/// Worded as `maximum = field(…)` is.
+fn above_limit(name: &str, (request, limit): (&str, &str), context: &Context) -> Error {
+    let entry_of = |map| context.path().child(map).key(name);
+    let mut detail = format!("must be at most {}", entry_of("limits"));
+    if !context.scope.is_sensitive() {
+        detail += &format!(" ({})", Quoted(limit));
+    }
+    Error::invalid(entry_of("requests"), detail).with_origin("maximum").with_value(request)
 }
