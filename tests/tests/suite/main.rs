@@ -13,6 +13,7 @@ mod description;
 mod equality;
 mod errors;
 mod groups;
+mod kubernetes;
 mod laws;
 mod limits;
 mod references;
