@@ -21,6 +21,7 @@ struct List<T: ListableResource> {
 #[derive(Validate)]
 #[k8s(crate = crate, remote = meta::WatchEvent)]
 #[serde(tag = "type", content = "object", rename_all = "UPPERCASE")]
+#[expect(clippy::large_enum_variant, reason = "it has the shape of the real one")]
 enum WatchEvent<T> {
     Added(T),
     Deleted(T),
