@@ -79,7 +79,7 @@ fn types_that_hold_no_rules_are_not_walked() {
     assert!(!has_rules::<ObjectMeta>() && !has_rules::<CustomResourceDefinition>());
 }
 
-fn condition(changes: Value) -> Value {
+fn condition(changes: &Value) -> Value {
     let mut condition = json!({
         "type": "Ready", "status": "True", "reason": "Up", "lastTransitionTime": "2030-01-01T00:00:00Z",
     });
@@ -89,7 +89,7 @@ fn condition(changes: Value) -> Value {
 
 #[test]
 fn conditions_are_checked_as_in_kubernetes() {
-    let check = |changes| create::<Condition>(&condition(changes).to_string());
+    let check = |changes| create::<Condition>(&condition(&changes).to_string());
     assert_eq!(check(json!({"type": "example.com/Ready", "reason": "A,b:c_"})), OK);
     assert_eq!(check(json!({"reason": "a".repeat(1024), "message": "a".repeat(32768)})), OK);
     for (field, value, error) in [
@@ -137,6 +137,8 @@ fn selectors_are_checked_as_in_kubernetes() {
 
 #[test]
 fn each_request_is_ratcheted_with_its_own_limit() {
+    #[derive(Deserialize, Validate)]
+    struct Hidden(#[k8s(sensitive)] ResourceRequirements);
     let resources = |cpu, memory| {
         json!({"requests": {"cpu": "2", "memory": "1Gi"}, "limits": {"cpu": cpu, "memory": memory}})
             .to_string()
@@ -147,8 +149,6 @@ fn each_request_is_ratcheted_with_its_own_limit() {
     assert_eq!(from_bad_cpu(resources("1500m", "1Gi")), ["requests[cpu]: maximum"]);
     assert_eq!(from_bad_cpu(resources("one", "1Gi")), ["limits[cpu]: format=k8s-quantity"]);
 
-    #[derive(Deserialize, Validate)]
-    struct Hidden(#[k8s(sensitive)] ResourceRequirements);
     assert_eq!(
         message::<ResourceRequirements>(&resources("1", "1Gi")),
         r#"requests[cpu]: Invalid value: "2": must be at most limits[cpu] ("1")"#
@@ -160,7 +160,7 @@ fn each_request_is_ratcheted_with_its_own_limit() {
 }
 
 /// Checks both laws on every pair of objects that can be made of these fields' values.
-fn obeys_the_laws<T: DeserializeOwned + Validate>(choices: Value) {
+fn obeys_the_laws<T: DeserializeOwned + Validate>(choices: &Value) {
     let mut objects = vec![json!({})];
     for (field, values) in choices.as_object().unwrap() {
         let with = |object: &Value, value: &Value| {
@@ -187,13 +187,13 @@ fn obeys_the_laws<T: DeserializeOwned + Validate>(choices: Value) {
 fn built_in_rules_obey_the_laws() {
     let amounts =
         json!([null, {}, {"a": "1"}, {"a": "1000m", "b": "2"}, {"a": "2", "b": "1"}, {"a": "x"}]);
-    obeys_the_laws::<ResourceRequirements>(json!({"requests": amounts, "limits": amounts}));
-    obeys_the_laws::<LabelSelectorRequirement>(json!({
+    obeys_the_laws::<ResourceRequirements>(&json!({"requests": amounts, "limits": amounts}));
+    obeys_the_laws::<LabelSelectorRequirement>(&json!({
         "key": ["", "a"],
         "operator": ["", "In", "NotIn", "Exists"],
         "values": [null, [], ["a"], ["a", "-"]],
     }));
-    obeys_the_laws::<Condition>(json!({
+    obeys_the_laws::<Condition>(&json!({
         "type": ["", "A", "-"],
         "status": ["", "True", "x"],
         "reason": ["", "A", "-"],
@@ -242,7 +242,7 @@ fn tags_reach_in_by_rust_name_and_report_wire_names() {
 }
 
 #[test]
-fn quantities_times_and_bytes_take_limits() {
+fn quantities_and_times_take_bounds() {
     #[derive(Deserialize, Validate)]
     struct Spec {
         #[k8s(minimum = "1Mi", maximum = field(quota))]
@@ -262,7 +262,10 @@ fn quantities_times_and_bytes_take_limits() {
     assert_eq!(update::<Spec>(&start(2032), &start(2031)), ["start: monotonic"]);
     let instant = r#"{"start": "2030-01-01T00:00:00Z", "end": "2030-01-01T00:00:00.000000Z"}"#;
     assert_eq!(create::<Spec>(instant), ["end: exclusiveMinimum"]);
+}
 
+#[test]
+fn bytes_are_measured_decoded() {
     #[derive(Deserialize, Validate)]
     struct Key(#[k8s(required, max_bytes = 3)] ByteString);
     assert_eq!(create::<Key>(r#""""#), [": Required"]);
@@ -307,7 +310,7 @@ fn is_described_as_published<T: JsonSchema + Validate>() {
         let found = published.iter().find(|(path, _)| path.ends_with(&format!(".{name}")));
         if let (Body::Struct(fields), Some((_, schema))) = (definition.body, found) {
             let mut names: Vec<_> = fields.iter().map(|field| &field.name).collect();
-            let mut expected = Vec::from_iter(schema["properties"].as_object().unwrap().keys());
+            let mut expected: Vec<_> = schema["properties"].as_object().unwrap().keys().collect();
             // Whole objects keep these two as constants.
             expected
                 .retain(|key| names.contains(key) || !["apiVersion", "kind"].contains(&&***key));
@@ -373,7 +376,7 @@ macro_rules! custom_resource {
                 assert_eq!(check("redis", 0, json!(null)), ["spec.replicas: minimum"]);
                 assert_eq!(check("valkey", 1, json!(null)), ["metadata.name: maxLength"]);
                 assert_eq!(check("redis", 1, json!({"ready": 2})), ["status.ready: maximum"]);
-                let twice = [condition(json!({})), condition(json!({"status": "False"}))];
+                let twice = [condition(&json!({})), condition(&json!({"status": "False"}))];
                 assert_eq!(
                     check("redis", 1, json!({"conditions": twice})),
                     ["status.conditions[1]: Duplicate"]
