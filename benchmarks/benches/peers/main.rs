@@ -2,6 +2,7 @@
 
 mod limits;
 mod names;
+mod wide;
 
 use divan::{Bencher, black_box};
 

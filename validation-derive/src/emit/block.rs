@@ -91,7 +91,7 @@ impl<'a> Emitter<'a> {
         let (view, label, member) = (self.view(field), self.label(field), &field.name.0);
         let (value, arguments) = (
             code!(<_ as __rt::Value<#view>>),
-            code!((&parent, #label, &new.#member, &old.#member)),
+            code!((&parent, &#label, &new.#member, &old.#member)),
         );
         if let [Step { action: Action::Descend(_), .. }] = block.steps.as_slice() {
             let check = self.generic_type_check(field);

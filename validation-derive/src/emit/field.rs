@@ -53,7 +53,7 @@ impl Emitter<'_> {
         let variant = self.variant.map(|variant| code!(::#variant));
         let of = |side: TokenStream| code!(match #parent.#side() { __rt::Some(Self #variant { #member: field, .. }) => __rt::Some(field), _ => __rt::None });
         let (new, old) = (of(code!(value)), of(code!(stored)));
-        code!(#value::slot(&#parent, #label, #new, #old))
+        code!(#value::slot(&#parent, &#label, #new, #old))
     }
 
     /// Binds `name` to the slot at `path` under `parent`.

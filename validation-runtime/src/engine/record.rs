@@ -80,8 +80,8 @@ pub struct Label {
 
 impl Label {
     #[inline]
-    pub(crate) fn scope_under<'a>(self, parent: Scope<'a>) -> Scope<'a> {
-        parent.next(self.step).with(Flow::SENSITIVE.when(self.sensitive))
+    pub(crate) fn scope_under<'a>(&'static self, parent: Scope<'a>) -> Scope<'a> {
+        parent.next(Step::Of(&self.step)).with(Flow::SENSITIVE.when(self.sensitive))
     }
 }
 

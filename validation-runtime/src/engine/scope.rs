@@ -26,6 +26,8 @@ pub enum Step<'a> {
     Field(&'static str),
     Index(usize),
     Key(&'a dyn Show),
+    /// A step from a table. Copying one out of it would be most of the cost of a plain field.
+    Of(&'static Step<'static>),
 }
 
 /// A map key, which is turned into text only if an error needs it.
@@ -34,14 +36,19 @@ pub trait Show {
 }
 
 impl Step<'_> {
+    #[inline]
     fn segment(self) -> Option<Segment> {
-        match self {
-            Self::Stay => None,
+        match if let Self::Of(step) = self { *step } else { self } {
+            Self::Stay | Self::Of(_) => None,
             Self::Field(name) => Some(Segment::Field(name.into())),
             Self::Index(index) => Some(Segment::Index(index)),
-            Self::Key(key) => Some(Segment::key(key.show().map_or("...".into(), Shown::into_text))),
+            Self::Key(key) => Some(key_segment(key)),
         }
     }
+}
+
+fn key_segment(key: &dyn Show) -> Segment {
+    Segment::key(key.show().map_or("...".into(), Shown::into_text))
 }
 
 impl fmt::Display for Step<'_> {
@@ -124,11 +131,16 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn path(&self) -> FieldPath {
-        let mut segments = Vec::with_capacity(4);
-        for path in std::iter::successors(Some(&self.path), |path| path.parent) {
-            segments.extend(path.step.segment());
+        fn collect(path: &Path, segments: &mut Vec<Segment>) {
+            if let Some(parent) = path.parent {
+                collect(parent, segments);
+            }
+            if let Some(segment) = path.step.segment() {
+                segments.push(segment);
+            }
         }
-        segments.reverse();
+        let mut segments = Vec::with_capacity(3);
+        collect(&self.path, &mut segments);
         FieldPath(segments)
     }
 

@@ -8,7 +8,7 @@ use super::equality::{Window, same_leaf};
 use super::flow::Flow;
 use super::scope::{Scope, Stage, Step};
 use super::value::Peel;
-use crate::error::Shown;
+use crate::error::{Shown, sentence};
 use crate::kinds::{Compare, Kind, Refine};
 use crate::rules::presence::Presence;
 use crate::{Error, Reason, RuleId};
@@ -246,7 +246,7 @@ impl<'a, S: Site> Slot<'a, S> {
 
     /// Reports a failed rule, unless the value is unchanged.
     pub(crate) fn refuse(self, reason: Reason, origin: &'static str, detail: fmt::Arguments) {
-        self.refuse_as(reason, origin, || text(detail));
+        self.refuse_as(reason, origin, || sentence(detail));
     }
 
     pub(crate) fn refuse_as(
@@ -287,7 +287,3 @@ pub(crate) struct Finding {
 }
 
 pub(crate) const NO_ORIGIN: &str = "";
-
-pub(crate) fn text(detail: fmt::Arguments) -> Cow<'static, str> {
-    detail.as_str().map_or_else(|| fmt::format(detail).into(), Cow::Borrowed)
-}

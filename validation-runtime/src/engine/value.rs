@@ -68,7 +68,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     #[inline]
     fn slot<'a, S: Site>(
         parent: &Slot<'a, S>,
-        label: Label,
+        label: &'static Label,
         new: Option<&'a Self>,
         old: Option<&'a Self>,
     ) -> SlotOf<'a, Self, V, S::Mode> {
@@ -79,7 +79,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     #[inline]
     fn field<'a, U: Mode>(
         parent: &Parent<'a, U>,
-        label: Label,
+        label: &'static Label,
         new: &'a Self,
         old: &'a Self,
     ) -> Option<SlotOf<'a, Self, V, U>> {
@@ -89,7 +89,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
 
     /// Checks a field that has no tags but its type's.
     #[inline]
-    fn check_field<U: Mode>(parent: &Parent<'_, U>, label: Label, new: &Self, old: &Self) {
+    fn check_field<U: Mode>(parent: &Parent<'_, U>, label: &'static Label, new: &Self, old: &Self) {
         if Self::HAS_RULES
             && let Some(slot) = Self::field(parent, label, new, old)
         {

@@ -13,6 +13,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 pub use list::ErrorList;
 pub use path::{FieldPath, Segment};
 pub use reason::Reason;
+pub(crate) use text::sentence;
 use text::{MAX_QUOTED_CHARS, Printable, cut};
 pub use text::{Quoted, Shown};
 

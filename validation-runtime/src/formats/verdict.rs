@@ -1,9 +1,9 @@
 //! What a format says of a string. Words are put together only when they are asked for.
 
 use std::borrow::Cow;
-use std::fmt::Write;
 
 use crate::Reason;
+use crate::error::sentence;
 
 /// The outcome of checking a string against a format.
 #[derive(Clone, Copy, Debug)]
@@ -89,14 +89,6 @@ impl Flaw {
             }
         }
     }
-}
-
-/// Like `format!`, with room enough from the start for any detail.
-fn sentence(words: std::fmt::Arguments<'_>) -> Cow<'static, str> {
-    let mut text = String::with_capacity(128);
-    // Writing to a `String` cannot fail.
-    let _ = text.write_fmt(words);
-    text.into()
 }
 
 /// The first thing found wrong with a string.

@@ -85,7 +85,7 @@ impl<'a, S: Site, T: ?Sized> Projected<'a, S, T> {
         T: FieldOf<ID, S::Leaf>,
         T: Value<<T as FieldOf<ID, S::Leaf>>::View>,
     {
-        T::slot(&self.parent.anchored(), T::LABEL, self.new, self.old)
+        T::slot(&self.parent.anchored(), const { &T::LABEL }, self.new, self.old)
     }
 }
 

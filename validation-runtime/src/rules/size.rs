@@ -5,8 +5,9 @@ use std::fmt;
 use super::text::TextKind;
 use crate::Reason;
 use crate::engine::flow::Flow;
-use crate::engine::slot::{Finding, Site, Slot, text};
+use crate::engine::slot::{Finding, Site, Slot};
 use crate::error::Shown;
+use crate::error::sentence;
 use crate::kinds::list::ListKind;
 use crate::kinds::map::MapKind;
 use crate::kinds::text::Str;
@@ -145,7 +146,7 @@ impl<S: Site> Slot<'_, S> {
             _ => (i64::try_from(size).ok().map(Shown::Integer), None),
         };
         let actual = fmt::from_fn(|f| actual.map_or(Ok(()), |size| write!(f, ", but has {size}")));
-        let detail = || text(format_args!("must have {words} {bound} {unit}{plural}{actual}"));
+        let detail = || sentence(format_args!("must have {words} {bound} {unit}{plural}{actual}"));
         self.report(self.pair.scope, Finding { reason, origin, value }, detail);
     }
 }

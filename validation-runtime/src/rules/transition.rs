@@ -7,7 +7,8 @@ use super::presence::Unsettable;
 use crate::Reason;
 use crate::engine::flow::Flow;
 use crate::engine::scope::Step;
-use crate::engine::slot::{Domain, Finding, Site, Slot, text};
+use crate::engine::slot::{Domain, Finding, Site, Slot};
+use crate::error::sentence;
 use crate::kinds::domain::Ordered;
 use crate::kinds::list::List;
 use crate::kinds::list::identity::{Keyed, Whole};
@@ -98,7 +99,7 @@ impl<S: Site> Slot<'_, S> {
                 value: slot.pair.new.and_then(S::Kind::show),
             };
             slot.report(slot.pair.scope, finding, || {
-                text(format_args!("{detail}{}", slot.stored_value()))
+                sentence(format_args!("{detail}{}", slot.stored_value()))
             });
         });
         Flow::FAIL

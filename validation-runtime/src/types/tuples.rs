@@ -62,7 +62,7 @@ macro_rules! tuple {
             #[inline]
             fn check<U: Mode>(this: This<'_, Self, U>) {
                 let (new, old) = (this.value(), this.stored());
-                $($item::check($item::slot(&this, const { label($index, stringify!($index)) }, new.map(|it| &it.$index), old.map(|it| &it.$index)));)*
+                $($item::check($item::slot(&this, const { &label($index, stringify!($index)) }, new.map(|it| &it.$index), old.map(|it| &it.$index)));)*
             }
         }
     };

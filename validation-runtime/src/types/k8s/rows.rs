@@ -108,7 +108,12 @@ pub(super) fn check<const ID: u64, T: Row + Field<ID>, F: Value, U: Mode>(
     this: &This<'_, T, U>,
     field: impl Fn(&T) -> &F,
 ) {
-    F::check(F::slot(this, T::LABEL, this.value().map(&field), this.stored().map(&field)));
+    F::check(F::slot(
+        this,
+        const { &T::LABEL },
+        this.value().map(&field),
+        this.stored().map(&field),
+    ));
 }
 
 #[cfg(feature = "describe")]
