@@ -157,7 +157,7 @@ impl<'a, S: Site> Slot<'a, S> {
     ///
     /// Structs are not compared here, since their fields will be. A rule that fails on one asks
     /// [`is_unchanged`](Self::is_unchanged) before it reports.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn changed(mut self) -> Option<Self> {
         if !S::Mode::UPDATE {
             return Some(self);

@@ -76,7 +76,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     }
 
     /// The slot of a field of this type, unless it is known to be unchanged.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field<'a, U: Mode>(
         parent: &Parent<'a, U>,
         label: &'static Label,
@@ -88,7 +88,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     }
 
     /// Checks a field that has no tags but its type's.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_field<U: Mode>(parent: &Parent<'_, U>, label: &'static Label, new: &Self, old: &Self) {
         if Self::HAS_RULES
             && let Some(slot) = Self::field(parent, label, new, old)
@@ -98,7 +98,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     }
 
     /// Checks a value that has no tags but its type's.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check<S: Site<Leaf = Leaf<Self, V>>>(slot: Slot<'_, S>) {
         if Self::HAS_RULES
             && let Some(slot) = slot.changed()
@@ -108,7 +108,7 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     }
 
     /// Runs the type's own rules on a value that changed.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn descend<S: Site<Leaf = Leaf<Self, V>>>(mut slot: Slot<'_, S>) {
         if Self::WRAPPED {
             let Some(inside) = slot.after(Self::check_wrappers::<S::Mode>(slot.pair)) else {

@@ -163,7 +163,7 @@ pub trait Collection: Compare {
         visit: impl FnMut(Scope<'_>, Option<Shown>),
     );
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn each_item<U: Mode>(
         pair: Pair<'_, Self::Leaf>,
         mut visit: impl FnMut(ItemSlot<'_, Self, U>),
@@ -185,7 +185,7 @@ const fn items_have_rules<T: Value<V>, V>() -> bool {
     T::WRAPPED || (!T::OPAQUE && T::Kind::COMPOSITE)
 }
 
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn descend_into_items<K: Collection, U: Mode>(pair: Pair<'_, K::Leaf>) {
     K::each_item::<U>(pair, |item| K::Item::check(item));
 }

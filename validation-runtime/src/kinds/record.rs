@@ -72,7 +72,8 @@ impl<T: Record> Compare for Fields<T> {
         converter.record(leaf, reads)
     }
 
-    #[inline]
+    /// Inlined, so that the path is copied from registers. Reading it back from memory stalls.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn descend<U: Mode>(new: &T, pair: Pair<'_, T>) {
         if let Some(scope) = pair.scope.deeper() {
             // A struct that was `None` has no counterpart.

@@ -141,7 +141,7 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Compare for List<L, I
         Window::around(unchanged, Self::len(new), Self::len(old))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn descend<U: Mode>(_: &L, pair: Pair<'_, L>) {
         if items_have_rules::<L::Item, V>() {
             descend_into_items::<Self, U>(pair);
