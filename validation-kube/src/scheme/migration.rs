@@ -81,17 +81,25 @@ fn mismatches<'a>(
     by_hand: &'a HandWritten,
     declared: &'a Report,
 ) -> Vec<(&'a Error, &'static str)> {
-    let by_tags = Matcher::new(declared.errors().iter().chain(declared.shadowed()));
-    let covered = Matcher::new(by_hand.covered_errors());
-    // Past the runtime's limits the tags' list is cut short, so an absence proves nothing.
-    let is_whole = declared.errors().iter().all(|error| error.reason() != Reason::InternalError);
+    let found = || declared.errors().iter().chain(declared.shadowed());
+    let (by_tags, covered) = (Matcher::new(found()), Matcher::new(by_hand.covered_errors()));
+    let is_whole = !found().any(says_cut_short);
 
     let mut seen = HashSet::new();
     let only_by_hand = (by_hand.covered_errors())
         .filter(|error| is_whole && seen.insert(*error) && !by_tags.matches(error))
         .map(|error| (error, if Matcher::key(error).is_some() { NO_TAG } else { NO_ORIGIN }));
-    let only_by_tags = declared.errors().iter().filter(|error| !covered.matches(error));
-    only_by_hand.chain(only_by_tags.map(|error| (error, NOT_COVERED))).collect()
+    let only_by_tags = (declared.errors().iter())
+        .filter(|error| !says_cut_short(error) && !covered.matches(error))
+        .map(|error| (error, NOT_COVERED));
+    only_by_hand.chain(only_by_tags).collect()
+}
+
+/// Whether this is the runtime's notice of a limit, past which a missing error proves nothing.
+fn says_cut_short(error: &Error) -> bool {
+    error.rule().is_none()
+        && error.field().is_root()
+        && matches!(error.reason(), Reason::TooMany | Reason::InternalError)
 }
 
 const NO_TAG: &str = "no tag gave this covered error: add or fix the tag, or pass the error to \
