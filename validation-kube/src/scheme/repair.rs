@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::Value;
 use serde_json::value::RawValue;
-use validation_runtime::{Error, ErrorList, FieldPath, Report, Segment};
+use validation_runtime::{Error, ErrorList, Report, Segment};
 
 use super::{Kind, Object, internal, tags};
 
@@ -39,11 +39,14 @@ fn parse(json: &str) -> Result<Value, Error> {
 
 /// What can still be read of a stored object.
 pub(super) struct Salvage {
-    /// The stored object, with the new value in place of each unreadable one.
+    /// The stored object, with a value from the new one in place of each unreadable one.
     pub old: Object,
     /// Where those are.
-    repaired: Vec<Vec<String>>,
+    repaired: BTreeSet<Place>,
 }
+
+/// A path with `None` for each index, because an item may move while it is repaired.
+type Place = Vec<Option<String>>;
 
 impl Salvage {
     pub fn new(kind: &Kind, new: &str, old: &str) -> Result<Self, Error> {
@@ -51,7 +54,7 @@ impl Salvage {
             kind,
             object: parse(new)?,
             path: Vec::new(),
-            repaired: Vec::new(),
+            repaired: BTreeSet::new(),
             attempts_left: MAX_WORK / (new.len() + old.len()),
         };
         grafter.graft_parts(&parse(old)?)?;
@@ -63,7 +66,7 @@ impl Salvage {
     pub fn combine(&self, kind: &Kind, as_update: Report, as_create: Report) -> Report {
         let cross_field = tags::cross_field_rules(kind.description());
         let concerns_repair = |error: &Error| {
-            let path = steps(error.field());
+            let path = place(error.field().segments());
             error.rule().is_none_or(|rule| cross_field.contains(&rule))
                 || self.repaired.iter().any(|it| it.starts_with(&path) || path.starts_with(it))
         };
@@ -76,22 +79,22 @@ impl Salvage {
     }
 }
 
-fn steps(path: &FieldPath) -> Vec<String> {
-    let step = |segment: &Segment| match segment {
-        Segment::Field(name) => name.to_string(),
-        Segment::Index(index) => index.to_string(),
-        Segment::Key(key) => key.clone(),
+fn place(path: &[Segment]) -> Place {
+    let name = |segment: &Segment| match segment {
+        Segment::Field(name) => Some(name.to_string()),
+        Segment::Key(key) => Some(key.clone()),
+        Segment::Index(_) => None,
     };
-    path.segments().iter().map(step).collect()
+    path.iter().map(name).collect()
 }
 
 struct Grafter<'a> {
     kind: &'a Kind,
     /// Always readable. It starts as the new object and moves towards the old one.
     object: Value,
-    /// The place in `object` that is being worked on.
-    path: Vec<String>,
-    repaired: Vec<Vec<String>>,
+    /// The part of `object` that is being worked on.
+    path: Vec<Segment>,
+    repaired: BTreeSet<Place>,
     attempts_left: usize,
 }
 
@@ -101,68 +104,75 @@ impl Grafter<'_> {
         match (self.here(), old) {
             (Some(Value::Object(new)), Value::Object(old)) => {
                 let names: BTreeSet<_> = new.keys().chain(old.keys()).cloned().collect();
-                names.iter().try_for_each(|name| self.graft(name, old.get(name)))
+                names.iter().try_for_each(|it| self.graft(Segment::Key(it.clone()), old.get(it)))
             }
             (Some(Value::Array(new)), Value::Array(old)) => {
-                let surplus = old.len()..new.len();
-                surplus.rev().try_for_each(|index| self.graft(&index.to_string(), None))?;
-                (old.iter().enumerate())
-                    .try_for_each(|(index, item)| self.graft(&index.to_string(), Some(item)))
+                let mut surplus = (old.len()..new.len()).rev();
+                surplus.try_for_each(|index| self.graft(Segment::Index(index), None))?;
+                old.iter().enumerate().try_for_each(|(index, item)| self.graft_item(index, item))
             }
             _ => {
-                self.repaired.push(self.path.clone());
+                self.repaired.insert(place(&self.path));
                 Ok(())
             }
         }
     }
 
-    /// Gives one part of the current place its old value, or removes it if it had none.
-    fn graft(&mut self, part: &str, old: Option<&Value>) -> Result<(), Error> {
-        let Some(parent) = self.here() else { return Ok(()) };
-        let part = within(parent, part);
-        let new = replace(parent, &part, old.cloned());
-        if new.as_ref() == old || self.is_readable()? {
-            return Ok(());
+    /// Past the end of the list, a copy of the last item serves to graft onto.
+    fn graft_item(&mut self, index: usize, old: &Value) -> Result<(), Error> {
+        let Some(Value::Array(items)) = self.here() else { return Ok(()) };
+        let part = Segment::Index(index.min(items.len()));
+        if let Some(last) = items.last().filter(|_| index >= items.len()).cloned() {
+            self.try_replace(&part, Some(&last))?;
         }
-        self.here().map(|parent| replace(parent, &part, new));
-        self.path.push(part);
-        self.graft_parts(old.unwrap_or(&Value::Null))?;
-        self.path.pop();
+        self.graft(part, Some(old))
+    }
+
+    /// Gives one part of the current place its old value, or removes it if it had none.
+    fn graft(&mut self, part: Segment, old: Option<&Value>) -> Result<(), Error> {
+        if !self.try_replace(&part, old)? {
+            self.path.push(part);
+            self.graft_parts(old.unwrap_or(&Value::Null))?;
+            self.path.pop();
+        }
         Ok(())
     }
 
-    fn here(&mut self) -> Option<&mut Value> {
-        self.path.iter().try_fold(&mut self.object, |value, step| match value {
-            Value::Array(items) => items.get_mut(step.parse::<usize>().ok()?),
-            value => value.get_mut(step),
-        })
-    }
-
-    fn is_readable(&mut self) -> Result<bool, Error> {
+    /// Replaces a part, unless that makes the object unreadable.
+    fn try_replace(&mut self, part: &Segment, value: Option<&Value>) -> Result<bool, Error> {
+        let before = self.replace(part, value.cloned());
+        if before.as_ref() == value {
+            return Ok(true);
+        }
         self.attempts_left = self.attempts_left.checked_sub(1).ok_or_else(|| {
             internal("the stored object cannot be read, and this update changes too much of it")
         })?;
-        Ok(self.kind.deserialize(&self.object).is_ok())
-    }
-}
-
-/// An index past the end of a list stands for its end.
-fn within(parent: &Value, part: &str) -> String {
-    match (parent, part.parse::<usize>()) {
-        (Value::Array(items), Ok(index)) => index.min(items.len()).to_string(),
-        _ => part.to_owned(),
-    }
-}
-
-/// Sets or removes a field or an item, and returns what was there.
-fn replace(parent: &mut Value, part: &str, value: Option<Value>) -> Option<Value> {
-    match (parent, value) {
-        (Value::Object(fields), Some(value)) => fields.insert(part.to_owned(), value),
-        (Value::Object(fields), None) => fields.remove(part),
-        (Value::Array(items), value) => {
-            let index: usize = part.parse().ok()?;
-            items.splice(index..items.len().min(index + 1), value).next()
+        let is_readable = self.kind.deserialize(&self.object).is_ok();
+        if !is_readable {
+            self.replace(part, before);
         }
-        _ => None,
+        Ok(is_readable)
+    }
+
+    /// Sets or removes a field or an item, and returns what was there.
+    fn replace(&mut self, part: &Segment, value: Option<Value>) -> Option<Value> {
+        match (self.here()?, part, value) {
+            (Value::Object(fields), Segment::Key(name), Some(it)) => {
+                fields.insert(name.clone(), it)
+            }
+            (Value::Object(fields), Segment::Key(name), None) => fields.remove(name),
+            (Value::Array(items), &Segment::Index(index), value) => {
+                items.splice(index.min(items.len())..items.len().min(index + 1), value).next()
+            }
+            _ => None,
+        }
+    }
+
+    fn here(&mut self) -> Option<&mut Value> {
+        self.path.iter().try_fold(&mut self.object, |value, part| match part {
+            Segment::Index(index) => value.get_mut(index),
+            Segment::Key(name) => value.get_mut(name),
+            Segment::Field(name) => value.get_mut(&**name),
+        })
     }
 }
