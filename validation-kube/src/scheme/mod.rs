@@ -8,7 +8,7 @@ mod registration;
 mod repair;
 pub(crate) mod request;
 pub(crate) mod tags;
-mod telemetry;
+pub(crate) mod telemetry;
 
 use std::any::Any;
 use std::collections::BTreeSet;

@@ -12,7 +12,7 @@ use super::{Kind, internal};
 const MAX_LOGGED_MISMATCHES: usize = 20;
 
 /// Runs the user's code. A panic is counted, logged and returned as an `InternalError`.
-pub(super) fn catch_panic<T>(kind: &Kind, run: impl FnOnce() -> T) -> Result<T, Error> {
+pub(crate) fn catch_panic<T>(kind: &Kind, run: impl FnOnce() -> T) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or(payload.downcast_ref::<&str>().copied()).filter(|_| !kind.has_secrets);

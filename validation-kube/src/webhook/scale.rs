@@ -9,6 +9,7 @@ use super::{Webhook, stand_in};
 use crate::Kind;
 use crate::scheme::internal;
 use crate::scheme::request::{Request, refusal};
+use crate::scheme::telemetry::catch_panic;
 
 /// Names a stored object.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +52,8 @@ impl Webhook {
     ) -> Report {
         let as_scale = || self.scheme.validate_json(kind.gvk(), operation, scale.new, scale.old);
         let Some(path) = replicas_path(kind) else { return as_scale() };
-        let as_object = self.scaled(kind, &path, review, scale).and_then(|(new, old)| {
+        let scaled = catch_panic(kind, || self.scaled(kind, &path, review, scale)).flatten();
+        let as_object = scaled.and_then(|(new, old)| {
             Ok(Request::new(&self.scheme, kind, operation)?.json(&new, Some(&old)))
         });
         let as_object = as_object.unwrap_or_else(refusal);

@@ -27,10 +27,14 @@ fn stands_alone(holder: &Definition, fields: &[Field], field: &Field, is_leaf: b
     let on_holder = |tag: &&Tag| match &tag.rule {
         Rule::Custom { fields, .. } => fields.is_empty() || fields.iter().any(|it| names_it(it)),
         Rule::Cel { rule, .. } => rule.contains(&field.name) || rule.contains("oldSelf"),
+        Rule::Tightened(_) | Rule::Relaxed { .. } => true,
         rule => other_input(rule).is_some(),
     };
     let on_field = |tag: &&Tag| match &tag.rule {
-        Rule::Custom { .. } | Rule::Cel { .. } => !is_leaf,
+        // These look at the whole value that they stand on.
+        Rule::Custom { .. } | Rule::Cel { .. } | Rule::Tightened(_) | Rule::Relaxed { .. } => {
+            !is_leaf
+        }
         rule => other_input(rule).is_some(),
     };
     let on_sibling = |tag: &&Tag| other_input(&tag.rule).is_some_and(names_it);
