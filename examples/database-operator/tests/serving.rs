@@ -1,0 +1,120 @@
+//! The example's manifests, and its `webhook-config` and `serve` subcommands.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use validation_runtime::{Operation, Report};
+
+fn create(manifest: &str, version: usize) -> Report {
+    let scheme = database_operator::scheme().unwrap();
+    let object: Value = serde_saphyr::from_str(manifest).unwrap();
+    scheme.validate_json(
+        scheme.kinds()[version].gvk(),
+        &Operation::new(),
+        &object.to_string(),
+        None,
+    )
+}
+
+#[test]
+fn the_manifests_are_what_they_are_called_in_both_versions() {
+    for version in 0..2 {
+        assert_eq!(create(include_str!("../manifests/valid.yaml"), version), Report::default());
+
+        let report = create(include_str!("../manifests/invalid.yaml"), version);
+        let mut fields: Vec<_> = report.errors().iter().map(|it| it.field().to_string()).collect();
+        fields.sort();
+        let expected = [
+            "spec.backup.interval",
+            "spec.replicas",
+            "spec.storage.sizeGib",
+            "spec.users[0].name",
+            "spec.users[1].password",
+            "spec.users[2]",
+        ];
+        assert_eq!(fields, expected);
+        assert_eq!(report.warnings().len(), 1);
+        assert!(!format!("{report:?}").contains("hunter2"));
+    }
+}
+
+/// A folder that holds `tls.crt` and `tls.key`.
+fn identity() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let issued = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    std::fs::write(folder.path().join("tls.crt"), issued.cert.pem()).unwrap();
+    std::fs::write(folder.path().join("tls.key"), issued.signing_key.serialize_pem()).unwrap();
+    folder
+}
+
+/// The example, run in `folder` with no cluster to find.
+fn operator(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_database-operator"));
+    command.args(arguments.split(' ')).current_dir(folder);
+    command.env("KUBECONFIG", "none").env_remove("KUBERNETES_SERVICE_HOST");
+    command
+}
+
+fn webhook(arguments: &str) -> Value {
+    let output = operator(&identity(), arguments).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    serde_saphyr::from_slice::<Value>(&output.stdout).unwrap()["webhooks"][0].take()
+}
+
+#[test]
+fn webhook_config_covers_every_version_and_subresource() {
+    let webhook = webhook("webhook-config");
+    let service = json!({"name": "database-operator", "namespace": "default", "path": "/validate", "port": 443});
+    assert_eq!(webhook["clientConfig"], json!({"service": service}));
+    assert_eq!(webhook["failurePolicy"], "Fail");
+    let rule = |version| {
+        json!({
+            "apiGroups": ["example.com"],
+            "apiVersions": [version],
+            "operations": ["CREATE", "UPDATE"],
+            "resources": ["databases", "databases/scale", "databases/status"],
+        })
+    };
+    assert_eq!(webhook["rules"], json!([rule("v1"), rule("v1beta1")]));
+}
+
+#[test]
+fn webhook_config_takes_a_url_and_an_authority() {
+    let webhook = webhook("webhook-config --url https://127.0.0.1:8443 --ca-bundle tls.crt");
+    assert_eq!(webhook["clientConfig"]["url"], "https://127.0.0.1:8443/validate");
+    let begin_certificate = "LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0t";
+    assert!(webhook["clientConfig"]["caBundle"].as_str().unwrap().starts_with(begin_certificate));
+}
+
+const SERVE: &str = "serve --listen 127.0.0.1:0 --tls-cert tls.crt --tls-key tls.key";
+
+#[test]
+fn a_mistake_exits_with_2_and_names_its_cause() {
+    let cases = [
+        ("webhook-config --ca-bundle tls.key".to_owned(), "holds a private key"),
+        ("webhook-config --url http://127.0.0.1".to_owned(), "only https://"),
+        (format!("{SERVE} --enable Pooling"), r#"did you mean "ConnectionPooling"?"#),
+        (format!("{SERVE} --lift-annotation a/b/c"), "the annotation is malformed"),
+        (SERVE.replace("tls.key", "missing.key"), "missing.key"),
+    ];
+    for (arguments, cause) in cases {
+        let output = operator(&identity(), &arguments).output().unwrap();
+        assert_eq!((output.status.code(), &*output.stdout), (Some(2), &[][..]), "{arguments}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn serve_says_where_it_listens_and_stops_on_sigterm() {
+    let folder = identity();
+    let mut server = operator(&folder, SERVE).stderr(Stdio::piped()).spawn().unwrap();
+    let mut log = BufReader::new(server.stderr.take().unwrap());
+    let listening = |line: &str| line.contains("listening on https://127.0.0.1:");
+    let has_started = log.by_ref().lines().any(|line| listening(&line.unwrap()));
+
+    Command::new("sh").args(["-c", &format!("kill {}", server.id())]).status().unwrap();
+    assert!(server.wait().unwrap().success() && has_started);
+}

@@ -1,0 +1,8 @@
+//! The webhook: as a function, behind TLS, and called by a real API server.
+
+mod api;
+mod cluster;
+mod reviews;
+mod running;
+mod scale;
+mod server;
