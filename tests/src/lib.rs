@@ -75,6 +75,15 @@ pub fn update<T: DeserializeOwned + Validate>(old: &str, new: &str) -> Vec<Strin
 /// No errors.
 pub const OK: [&str; 0] = [];
 
+/// Compiles and runs the examples in the manual's pages on the runtime.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/cel.md")]
-struct CelPage;
+mod manual {
+    macro_rules! pages {
+        ($($page:ident: $path:literal),*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            struct $page;
+        )*};
+    }
+
+    pages!(Cel: "docs/cel.md", Errors: "docs/errors.md", Ratcheting: "docs/ratcheting.md", Types: "docs/types.md");
+}

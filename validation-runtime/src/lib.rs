@@ -1,4 +1,31 @@
 //! Declarative validation for Kubernetes-style APIs.
+//!
+//! Put `#[k8s(...)]` [tags](macro@Validate) on your types and derive [`Validate`](trait@Validate).
+//! Updates *ratchet*: data that did not change is never the reason for a refusal.
+//!
+//! ```
+//! use validation_runtime::Validate;
+//!
+//! #[derive(Validate)]
+//! struct Spec {
+//!     #[k8s(format = "k8s-short-name")]
+//!     name: &'static str,
+//!     #[k8s(minimum = 1)]
+//!     replicas: i32,
+//! }
+//!
+//! let stored = Spec { name: "Old_Name", replicas: 1 };
+//! let errors = Spec { replicas: 0, ..stored }.validate_update(&stored).unwrap_err();
+//! assert_eq!(errors.to_string(), "replicas: Invalid value: 0: must be at least 1");
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `regex` (default) | The tags `pattern` and `not_pattern` |
+//! | `cel` | The tag `cel` |
+//! | `describe` | A type's rules as data, which `validation-kube` reads |
+//! | `k8s-openapi` | Every type of that crate |
+//! | `serde_json`, `indexmap`, `jiff`, `chrono`, `uuid`, `url` | The types of those crates |
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -28,4 +55,6 @@ pub use operation::Operation;
 pub use report::Report;
 pub use rules::custom::Context;
 pub use validate::Validate;
+///
+#[doc = include_str!("tags.md")]
 pub use validation_derive::Validate;

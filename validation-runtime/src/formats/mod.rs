@@ -1,7 +1,7 @@
 //! The string formats: one `fn(&str) -> Verdict` each, named as the format with `_` for `-`.
 //!
 //! ```
-//! use validation_runtime::formats::k8s_short_name;
+//! use validation_runtime::__private::formats::k8s_short_name;
 //!
 //! assert!(k8s_short_name("web-1").is_ok());
 //! let flaw = k8s_short_name("web_1").flaws().next().unwrap();
