@@ -7,6 +7,7 @@
 //! | `webhook` | One function from an `AdmissionReview` to its response, and its configuration |
 //! | `router` | That function as an axum router |
 //! | `server` | That router behind TLS, with `/healthz` and `/metrics` |
+//! | `export` | The rules in a CRD's schema, and as admission policies |
 //! | `cli` | Subcommands for your operator's binary |
 
 #[cfg(feature = "cli")]
@@ -15,6 +16,8 @@ mod audit;
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "cli")]
 mod manifest;
 #[cfg(feature = "cli")]

@@ -35,3 +35,7 @@ struct TestingPage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/command-line.md")]
 struct CommandLinePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/export.md")]
+struct ExportPage;

@@ -20,7 +20,9 @@
 
 mod audit;
 mod check;
+mod crd;
 mod diff;
+mod policy;
 mod rules;
 mod serve;
 mod webhook_config;
@@ -49,6 +51,10 @@ pub enum Command {
     Rules(rules::Arguments),
     /// Compare the rules with the last release's snapshot
     Diff(diff::Arguments),
+    /// Print the CustomResourceDefinitions, with the rules that they can enforce
+    Crd(crd::Arguments),
+    /// Print the rules as ValidatingAdmissionPolicies and their bindings
+    Policy(policy::Arguments),
     /// Print the ValidatingWebhookConfiguration that sends requests to `serve`
     WebhookConfig(webhook_config::Arguments),
     /// Run the admission webhook over TLS
@@ -65,6 +71,8 @@ impl Command {
             Self::Audit(arguments) => arguments.run(&scheme),
             Self::Rules(arguments) => arguments.run(scheme),
             Self::Diff(arguments) => arguments.run(scheme),
+            Self::Crd(arguments) => arguments.run(&scheme),
+            Self::Policy(arguments) => arguments.run(&scheme),
             Self::WebhookConfig(arguments) => arguments.run(&scheme),
             Self::Serve(arguments) => arguments.run(scheme),
         };

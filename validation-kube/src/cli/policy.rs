@@ -1,0 +1,23 @@
+use std::process::ExitCode;
+
+use super::{Gates, Outcome, crd, print_yaml};
+use crate::Scheme;
+use crate::export::{Exporter, Policy};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    gates: Gates,
+}
+
+impl Arguments {
+    pub(super) fn run(self, scheme: &Scheme) -> Outcome {
+        for Policy { policy, binding } in
+            crd::export(scheme, &self.gates, Exporter::policies)?.concat()
+        {
+            print_yaml([policy])?;
+            print_yaml([binding])?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

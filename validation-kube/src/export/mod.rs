@@ -1,0 +1,171 @@
+//! The rules of a type, written for the API server: in its CRD, or as admission policies.
+//!
+//! A rule is exported so that it gives the verdict that it gives in process, or it is returned
+//! with the reason and the remedy.
+//!
+//! Tags are lowered once, to checks. One renderer writes a check as CEL, and the two back ends
+//! choose where it goes.
+
+mod cel;
+mod check;
+mod crd;
+mod formats;
+mod lower;
+mod obstacle;
+mod place;
+mod policy;
+mod render;
+mod report;
+mod schema;
+mod shape;
+
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
+    CustomResourceDefinition, CustomResourceDefinitionVersion,
+};
+use kube::CustomResourceExt;
+use serde_json::Value as Json;
+use validation_runtime::describe::Description;
+use validation_runtime::{Operation, Validate};
+
+pub use obstacle::Obstacle;
+pub use policy::Policy;
+pub use report::{Export, RuleSite, Unexported};
+
+use crate::{Kind, Scheme};
+use check::{Check, Source};
+use place::Place;
+use schema::Schema;
+use shape::Shape;
+
+/// A tag, and what kept it from being exported if anything did.
+type Outcome = (Source, Option<Obstacle>);
+
+/// A CRD with the rules of each of its versions.
+#[derive(Clone, Debug)]
+pub struct Exporter {
+    crd: CustomResourceDefinition,
+    versions: Vec<(String, Description)>,
+    operation: Operation,
+}
+
+/// The CRD and the rules do not fit together.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ExportError {
+    /// Rules were given for a version that the CRD does not have, or has no schema for.
+    #[error("the CRD has no schema for the version {0:?}")]
+    NoSchema(String),
+    /// A served version was given no rules, so writes to it would get round them.
+    #[error("the CRD serves the version {0:?}, which was given no rules")]
+    NoRules(String),
+    /// The schema could not be read or written.
+    #[error("the CRD's schema is malformed: {0}")]
+    Schema(#[from] serde_json::Error),
+}
+
+/// One version, ready for a back end.
+struct Lowered {
+    index: usize,
+    schema: Json,
+    root: Place,
+    checks: Vec<Check>,
+}
+
+impl Exporter {
+    /// Starts from a CRD. Name the rules of each version with [`version`](Self::version).
+    pub fn new(crd: CustomResourceDefinition) -> Self {
+        Self { crd, versions: Vec::new(), operation: Operation::new() }
+    }
+
+    /// Starts from the CRD that kube-rs generates for `K`, with the rules of `K`.
+    pub fn of<K: CustomResourceExt + Validate>() -> Self {
+        Self::new(K::crd()).version(K::api_resource().version, Description::of::<K>())
+    }
+
+    /// One for each custom resource of a scheme, with all of its versions.
+    pub fn all(scheme: &Scheme, operation: &Operation) -> Vec<Self> {
+        let exporter = |crd: &CustomResourceDefinition| {
+            let is_version =
+                |kind: &&Kind| kind.crd().is_some_and(|own| own.metadata.name == crd.metadata.name);
+            let exporter = Self::new(crd.clone()).operation(operation.clone());
+            let add = |exporter: Self, kind: &Kind| {
+                exporter.version(&kind.gvk().version, kind.description().clone())
+            };
+            scheme.kinds().iter().filter(is_version).fold(exporter, add)
+        };
+        scheme.crds().iter().map(exporter).collect()
+    }
+
+    /// Sets the rules of one version: the description of its root type.
+    #[must_use]
+    pub fn version(mut self, name: impl Into<String>, rules: Description) -> Self {
+        let name = name.into();
+        self.versions.retain(|(other, _)| *other != name);
+        self.versions.push((name, rules));
+        self
+    }
+
+    /// Fixes which options are on, and whether `beta` rules are enforced.
+    #[must_use]
+    pub fn operation(self, operation: Operation) -> Self {
+        Self { operation, ..self }
+    }
+
+    /// The CRD with the rules added to what its schemas already say.
+    pub fn crd(&self) -> Result<Export<CustomResourceDefinition>, ExportError> {
+        let mut export = Export::new(self.crd.clone());
+        for Lowered { index, mut schema, checks, .. } in self.lower()? {
+            export.record(&self.crd.spec.versions[index].name, crd::export(&mut schema, &checks));
+            let validation = export.manifest.spec.versions[index].schema.get_or_insert_default();
+            validation.open_api_v3_schema = Some(serde_json::from_value(schema)?);
+        }
+        Ok(export)
+    }
+
+    /// The same rules as admission policies, which work with or without the CRD's.
+    pub fn policies(&self) -> Result<Export<Vec<Policy>>, ExportError> {
+        let mut export = Export::new(Vec::new());
+        for Lowered { index, schema, root, checks } in self.lower()? {
+            let (crd, version) = (&self.crd.spec, &self.crd.spec.versions[index]);
+            let made = policy::Target { crd, version, schema: Schema(&schema), root: &root }
+                .export(&checks);
+            export.manifest.extend(made.policies);
+            export.record(&version.name, made.outcomes);
+            export.record_bypassed(&version.name, made.bypassed);
+        }
+        Ok(export)
+    }
+
+    fn lower(&self) -> Result<Vec<Lowered>, ExportError> {
+        let has_rules = |version: &&CustomResourceDefinitionVersion| {
+            self.versions.iter().any(|(name, _)| *name == version.name)
+        };
+        if let Some(version) =
+            self.crd.spec.versions.iter().find(|version| version.served && !has_rules(version))
+        {
+            return Err(ExportError::NoRules(version.name.clone()));
+        }
+        self.versions.iter().map(|(name, rules)| self.lower_version(name, rules)).collect()
+    }
+
+    fn lower_version(&self, name: &str, rules: &Description) -> Result<Lowered, ExportError> {
+        let no_schema = || ExportError::NoSchema(name.to_owned());
+        let mut versions = self.crd.spec.versions.iter().enumerate();
+        let (index, version) =
+            versions.find(|(_, version)| version.name == name).ok_or_else(no_schema)?;
+        let schema = version
+            .schema
+            .as_ref()
+            .and_then(|it| it.open_api_v3_schema.as_ref())
+            .ok_or_else(no_schema)?;
+        let served = version.subresources.clone().unwrap_or_default();
+        let settings = lower::Settings {
+            operation: &self.operation,
+            has_status: served.status.is_some(),
+            has_scale: served.scale.is_some(),
+        };
+        let root = Place::root(Shape::of(rules));
+        let checks = lower::lower(&root, settings);
+        Ok(Lowered { index, schema: serde_json::to_value(schema)?, root, checks })
+    }
+}

@@ -1,0 +1,379 @@
+//! One value of an object as an expression sees it: whether it is there, and how to read it.
+
+use std::rc::Rc;
+
+use serde_json::{Value as Json, json};
+use validation_runtime::describe::{Body, Literal, Representation};
+
+use crate::export::cel::{Dialect, Expr, TRUE, all, any, constant, word};
+use crate::export::place::{Key, Step};
+use crate::export::schema::Schema;
+use crate::export::shape::{Kind, Scalar, Shape, Unit, Variant};
+use crate::export::{Obstacle, formats};
+
+#[derive(Clone)]
+pub(in crate::export) struct Value<'a> {
+    pub dialect: Dialect,
+    pub shape: Rc<Shape>,
+    pub schema: Schema<'a>,
+    pub wire: Expr,
+    /// Nothing on the way to it is `None`.
+    pub reached: Expr,
+    /// Once reached, it is on the wire and not null.
+    pub present: Expr,
+    /// Whether serde puts a default in its place if it is not present. Otherwise it is `None`,
+    /// or the schema requires it.
+    pub defaulted: bool,
+}
+
+impl<'a> Value<'a> {
+    pub fn new(dialect: Dialect, shape: Rc<Shape>, schema: Schema<'a>, wire: Expr) -> Self {
+        let hidden = shape
+            .hidden
+            .or((dialect == Dialect::Crd && !schema.is_typed()).then_some(Obstacle::Untyped));
+        let wire = match (&wire, hidden) {
+            (Expr::Impossible(_), _) | (_, None) => wire,
+            (_, Some(obstacle)) => obstacle.into(),
+        };
+        Self { dialect, shape, schema, wire, reached: TRUE, present: TRUE, defaulted: false }
+    }
+
+    /// The same value, known to be there as `wire`.
+    pub fn named(&self, wire: Expr) -> Self {
+        Self {
+            defaulted: self.defaulted,
+            ..Self::new(self.dialect, self.shape.clone(), self.schema, wire)
+        }
+    }
+
+    /// Whether it is not `None`. To every rule a list or map is never that.
+    pub fn is_some(&self) -> Expr {
+        let counts = self.defaulted || self.shape.is_collection();
+        self.reached.clone() & if counts { TRUE } else { self.present.clone() }
+    }
+
+    /// What `has` says of it in a `cel` rule.
+    pub fn is_there(&self) -> Expr {
+        match self.shape.scalar() {
+            _ if self.shape.optional => self.reached.clone() & self.present.clone(),
+            Some(Scalar::Formatted(unit)) if unit != Unit::Quantity && unit != Unit::Bytes => {
+                self.is_set()
+            }
+            _ => self.is_some(),
+        }
+    }
+
+    pub fn is_set(&self) -> Expr {
+        let zero = self.zero().filter(|_| !self.shape.optional);
+        let differs = match zero {
+            _ if self.shape.is_collection() => {
+                self.read(|it| it.wire.clone().through("size").infix(">", constant(0)))
+            }
+            Some(Json::Bool(_)) => self.read(Self::parsed),
+            Some(zero @ Json::String(_)) => {
+                self.read(|it| !it.text().equals(constant(zero.clone())))
+            }
+            Some(zero) => self.read(|it| !it.parsed().equals(constant(zero.clone()))),
+            None => TRUE,
+        };
+        self.is_some() & differs
+    }
+
+    /// What `of` says of a value that [is some](Self::is_some), be it on the wire or a default.
+    pub fn read(&self, of: impl Fn(&Self) -> Expr) -> Expr {
+        let written = of(&Self { reached: TRUE, present: TRUE, ..self.clone() });
+        if self.present == TRUE || !(self.defaulted || self.shape.is_collection()) {
+            return written;
+        }
+        let default =
+            self.schema.default().filter(|_| !self.shape.optional).cloned().or_else(|| self.zero());
+        let default = self.named(default.map_or(Obstacle::UnknownDefault.into(), constant));
+        self.present.clone().choose(written, of(&default))
+    }
+
+    /// The value that counts as unset outside an `Option`.
+    pub fn zero(&self) -> Option<Json> {
+        Some(match self.shape.kind {
+            Kind::Scalar(Scalar::Bool) => json!(false),
+            Kind::Scalar(Scalar::Integer) => json!(0),
+            Kind::Scalar(Scalar::Float) => json!(0.0),
+            Kind::Scalar(Scalar::Text | Scalar::Formatted(_)) => json!(""),
+            Kind::List(_) => json!([]),
+            Kind::Map { .. } => json!({}),
+            _ => return None,
+        })
+    }
+
+    /// Takes a step that leads to one value.
+    pub fn step(&self, step: &Step, shape: &Rc<Shape>) -> Self {
+        let same = |reached| Self {
+            reached: self.reached.clone() & reached,
+            present: if self.defaulted { self.present.clone() } else { TRUE },
+            defaulted: self.defaulted,
+            ..Self::new(self.dialect, shape.clone(), self.schema, self.wire.clone())
+        };
+        let entered = if self.defaulted { TRUE } else { self.present.clone() };
+        match step {
+            Step::Field(name) => self.field(name, shape),
+            Step::Inner if self.shape.optional == shape.optional => {
+                Self { shape: shape.clone(), ..self.clone() }
+            }
+            Step::Inner | Step::Flattened(_) => same(entered),
+            Step::Is(name) => {
+                let is = self.read(|it| it.wire.clone().through("type").equals(word(name)));
+                Self { defaulted: false, ..same(entered & is) }
+            }
+            Step::Variant { name, field } => {
+                let chosen = same(entered & self.is_among(&[Literal::String(name.clone())]));
+                field.as_ref().map_or(chosen.clone(), |field| {
+                    Self { shape: self.shape.clone(), ..chosen }.field(field, shape)
+                })
+            }
+            Step::Item(key) => {
+                let found = self.each("exists", |item| item.has_key(key));
+                Self { present: found, ..self.element(shape, Obstacle::Unsupported.into()) }
+            }
+            Step::Entry(Literal::String(key)) => self.entry(constant(key.as_str()), shape),
+            Step::Entry(key) => self.entry(constant(crate::export::check::show(key)), shape),
+            Step::Items(_) | Step::Values | Step::Keys => {
+                self.element(shape, Obstacle::OutOfReach.into())
+            }
+        }
+    }
+
+    fn field(&self, name: &str, shape: &Rc<Shape>) -> Self {
+        let schema = self.schema.property(name);
+        let wire = match self.wire {
+            Expr::Impossible(_) => self.wire.clone(),
+            _ => self.wire.clone().select(name),
+        };
+        let field = Self::new(self.dialect, shape.clone(), schema, wire);
+        let has = match self.dialect {
+            _ if schema.default().is_some() && !schema.may_be_null() => TRUE,
+            Dialect::Crd if !schema.is_typed() => field.wire.clone(),
+            Dialect::Policy if schema.may_be_null() => {
+                self.wire.clone().has(name)
+                    & !self.wire.clone().select(name).equals(constant(Json::Null))
+            }
+            _ => self.wire.clone().has(name),
+        };
+        let (outer, inner) = if self.defaulted {
+            (TRUE, self.present.clone())
+        } else {
+            (self.present.clone(), TRUE)
+        };
+        let required = self.schema.required().any(|required| required == name) && inner == TRUE;
+        Self {
+            reached: self.reached.clone() & outer,
+            present: inner & has,
+            defaulted: !shape.optional && !required,
+            ..field
+        }
+    }
+
+    /// The field that tags call `name`.
+    pub fn member(&self, name: &str) -> Self {
+        let unknown = || Self { wire: Obstacle::Unsupported.into(), ..self.clone() };
+        self.shape.route(name).map_or_else(unknown, |route| {
+            route
+                .into_iter()
+                .fold(self.clone(), |value, member| value.step(&member.step, &member.shape))
+        })
+    }
+
+    /// The item of this list, or the value of this map, that `wire` stands for.
+    pub fn element(&self, shape: &Rc<Shape>, wire: Expr) -> Self {
+        let schema = if matches!(self.shape.kind, Kind::List(_)) {
+            self.schema.items()
+        } else {
+            self.schema.values()
+        };
+        let element = Self::new(self.dialect, shape.clone(), schema, wire);
+        let is_null = element.wire.clone().through("dyn").equals(constant(Json::Null));
+        let nullable = shape.optional && schema.may_be_null();
+        Self {
+            reached: self.reached.clone(),
+            present: if nullable { !is_null } else { TRUE },
+            ..element
+        }
+    }
+
+    pub fn key(&self, shape: &Rc<Shape>, wire: Expr) -> Self {
+        let wire = match shape.scalar() {
+            Some(Scalar::Integer) => wire.through("int"),
+            Some(Scalar::Bool) => wire.equals(constant("true")),
+            _ => wire,
+        };
+        Self::new(Dialect::Policy, shape.clone(), Schema::UNKNOWN, wire)
+    }
+
+    pub fn holds(&self, key: Expr) -> Expr {
+        self.present.clone() & key.infix("in", self.wire.clone())
+    }
+
+    pub fn entry(&self, key: Expr, shape: &Rc<Shape>) -> Self {
+        let entry = self.element(shape, self.wire.clone().index(key.clone()));
+        Self { present: self.holds(key) & entry.present.clone(), ..entry }
+    }
+
+    /// A loop, such as `all` or `exists`, over the items of a list.
+    pub fn each(&self, name: &'static str, body: impl Fn(Self) -> Expr) -> Expr {
+        let Kind::List(list) = &self.shape.kind else { return Obstacle::Unsupported.into() };
+        self.read(|it| it.wire.clone().each(name, |item| body(it.element(&list.item, item))))
+    }
+
+    pub fn has_key(&self, key: &Key) -> Expr {
+        all(key.iter().map(|(name, value)| self.member(name).is_among(std::slice::from_ref(value))))
+    }
+
+    /// Whether it is some, and one of `values`.
+    pub fn is_among(&self, values: &[Literal]) -> Expr {
+        let among = self.read(|it| match (&it.shape.kind, it.shape.unit()) {
+            (Kind::Enum(variants), _) => {
+                let named = |name: &str| values.contains(&Literal::String(name.to_owned()));
+                let chosen = variants
+                    .iter()
+                    .filter(|v| named(&v.described.name) || named(v.described.rust_name.0));
+                any(chosen.map(|variant| it.is_variant(variant, variants)))
+            }
+            (_, Some(_)) => {
+                it.parses() & any(values.iter().map(|value| it.compare("==", &it.literal(value))))
+            }
+            _ => {
+                let known = |value| {
+                    if let Expr::Const(json) = it.literal(value).parsed() {
+                        Some(json)
+                    } else {
+                        None
+                    }
+                };
+                it.parsed()
+                    .infix("in", constant(values.iter().filter_map(known).collect::<Vec<_>>()))
+            }
+        });
+        self.is_some() & among
+    }
+
+    fn is_variant(&self, variant: &Variant, all_variants: &[Variant]) -> Expr {
+        if variant.described.other {
+            let known = all_variants.iter().filter(|other| !other.described.other);
+            return !any(known.map(|other| self.is_variant(other, all_variants)));
+        }
+        let (wire, name) = (self.wire.clone(), variant.described.name.as_str());
+        let is_unit = |variant: &Variant| variant.described.body == Body::Unit;
+        match &variant.described.representation {
+            Representation::External if all_variants.iter().all(is_unit) => {
+                wire.equals(constant(name))
+            }
+            Representation::External if !all_variants.iter().any(is_unit) => wire.has(name),
+            Representation::Internal { tag } | Representation::Adjacent { tag, .. } => {
+                wire.clone().has(tag) & wire.select(tag).equals(constant(name))
+            }
+            _ => Obstacle::Representation.into(),
+        }
+    }
+}
+
+/// Scalars, once [read](Value::read).
+impl Value<'_> {
+    /// A constant of this value's type.
+    pub fn literal(&self, literal: &Literal) -> Self {
+        let scalar = match (literal, self.shape.unit()) {
+            (Literal::String(text), Some(Unit::Time | Unit::Date)) => {
+                Scalar::Typed(if text.contains('T') { Unit::Time } else { Unit::Date })
+            }
+            (_, Some(unit)) => Scalar::Typed(unit),
+            (Literal::Integer(_), _) if self.shape.scalar() != Some(Scalar::Float) => {
+                Scalar::Integer
+            }
+            (Literal::Integer(_) | Literal::Float(_), _) => Scalar::Float,
+            (Literal::Bool(_), _) => Scalar::Bool,
+            (Literal::String(_), _) => Scalar::Text,
+        };
+        let json = match literal {
+            Literal::Integer(number) if self.shape.unit().is_some() => {
+                Some(number.to_string().into())
+            }
+            Literal::Integer(number) if scalar == Scalar::Float => Some(json!(*number as f64)),
+            Literal::Integer(number) => i64::try_from(*number).ok().map(Json::from),
+            Literal::Float(number) => number.is_finite().then(|| json!(number)),
+            Literal::Bool(value) => Some(json!(value)),
+            Literal::String(text) => Some(json!(text)),
+        };
+        let wire = json.map_or(Obstacle::Arithmetic.into(), constant);
+        Self::new(Dialect::Policy, Rc::new(Shape::new(Kind::Scalar(scalar))), Schema::UNKNOWN, wire)
+    }
+
+    /// The type that the API server has already given to a string.
+    pub fn retyped(&self) -> Option<Unit> {
+        let typed = self.dialect == Dialect::Crd && !matches!(self.wire, Expr::Const(_));
+        formats::unit(self.schema.format()).filter(|unit| typed && *unit != Unit::Quantity)
+    }
+
+    pub fn text(&self) -> Expr {
+        match self.shape.scalar() {
+            _ if self.retyped().is_some() => Obstacle::Retyped.into(),
+            Some(Scalar::Typed(Unit::Quantity)) if self.schema.type_name() != "string" => {
+                self.wire.clone().through("string")
+            }
+            _ => self.wire.clone(),
+        }
+    }
+
+    /// The value as CEL's own type for it. Bytes stay in base64.
+    pub fn parsed(&self) -> Expr {
+        match (self.shape.scalar(), self.shape.unit()) {
+            (_, Some(unit)) if self.retyped() == Some(unit) && unit != Unit::Bytes => {
+                self.wire.clone()
+            }
+            (_, Some(Unit::Quantity)) => self.text().through("quantity"),
+            (_, Some(Unit::Duration)) => self.text().through("duration"),
+            (_, Some(Unit::Time)) => self.text().through("timestamp"),
+            (_, Some(Unit::Date)) => {
+                self.text().infix("+", constant("T00:00:00Z")).through("timestamp")
+            }
+            (Some(Scalar::Float), _) if self.dialect == Dialect::Policy => {
+                self.wire.clone().through("double")
+            }
+            (None, _) if matches!(self.shape.kind, Kind::Unknown) => Obstacle::Opaque.into(),
+            _ => self.text(),
+        }
+    }
+
+    /// How many bytes a base64 string stands for.
+    pub fn decoded_size(&self) -> Expr {
+        let digits = self.text().call("replace", [constant("="), constant("")]).through("size");
+        digits.infix("*", constant(3)).infix("/", constant(4))
+    }
+
+    /// Whether [`parsed`](Self::parsed) works. If not, its format reports that.
+    pub fn parses(&self) -> Expr {
+        match (self.shape.scalar(), self.shape.unit()) {
+            (_, Some(Unit::Quantity)) if matches!(self.wire, Expr::Const(_)) => {
+                self.text().matches(formats::syntax(Unit::Quantity))
+            }
+            (_, Some(Unit::Quantity)) => self.text().through("isQuantity"),
+            (Some(Scalar::Formatted(unit)), _) if self.retyped().is_none() => {
+                self.text().matches(formats::syntax(unit))
+            }
+            _ => TRUE,
+        }
+    }
+
+    pub fn compare(&self, sign: &'static str, other: &Self) -> Expr {
+        let is = |scalar| [self, other].iter().any(|side| side.shape.scalar() == Some(scalar));
+        let convert = |side: &Self| match side.shape.scalar() {
+            Some(Scalar::Integer) if is(Scalar::Float) => side.parsed().through("double"),
+            Some(Scalar::Integer) if self.shape.unit().is_some() => {
+                constant("0").through("quantity").call("add", [side.parsed()])
+            }
+            _ => side.parsed(),
+        };
+        match self.shape.unit() {
+            Some(Unit::Quantity) => {
+                convert(self).call("compareTo", [convert(other)]).infix(sign, constant(0))
+            }
+            _ => convert(self).infix(sign, convert(other)),
+        }
+    }
+}
