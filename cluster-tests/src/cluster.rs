@@ -1,0 +1,190 @@
+//! One resource, served three times over: once for each way to enforce its rules.
+
+use std::time::Duration;
+
+use kube::Client;
+use serde::Serialize;
+use serde_json::{Value, json};
+use validation_kube::webhook::{Endpoint, Server, Webhook, configuration};
+
+use crate::Resource;
+
+const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const ADMISSION: &str = "/apis/admissionregistration.k8s.io/v1";
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Route {
+    Crd,
+    Policy,
+    Webhook,
+}
+
+impl Route {
+    pub const ALL: [Self; 3] = [Self::Crd, Self::Policy, Self::Webhook];
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub accepted: bool,
+    pub body: Value,
+    pub warnings: Vec<String>,
+}
+
+pub struct Cluster<'a> {
+    client: Client,
+    resource: &'a Resource,
+}
+
+impl<'a> Cluster<'a> {
+    /// Installs the resource without its rules, so that anything can be stored.
+    pub async fn new(resource: &'a Resource) -> Self {
+        let cluster = Self {
+            client: Client::try_default().await.expect("run under scripts/apiserver.sh"),
+            resource,
+        };
+        for route in Route::ALL {
+            cluster.apply(CRDS, resource.plain_crd(route)).await;
+        }
+        for route in Route::ALL {
+            eventually("the CRD is served", async || {
+                cluster.send("GET", &cluster.url(route, ""), &Value::Null).await.accepted
+            })
+            .await;
+        }
+        cluster
+    }
+
+    /// Installs the rules, and waits until each route refuses `invalid`.
+    pub async fn enforce(&self, invalid: &Value) {
+        self.apply(CRDS, self.resource.exporter(Route::Crd).crd().unwrap().manifest).await;
+        // The policy that denies goes last, so that the others are in force when it is.
+        for policy in
+            self.resource.exporter(Route::Policy).policies().unwrap().manifest.into_iter().rev()
+        {
+            self.apply(&format!("{ADMISSION}/validatingadmissionpolicies"), policy.policy).await;
+            self.apply(&format!("{ADMISSION}/validatingadmissionpolicybindings"), policy.binding)
+                .await;
+        }
+        self.serve_webhook().await;
+        for route in Route::ALL {
+            let refuses = async || !self.try_create(route, invalid).await.accepted;
+            eventually(&format!("{route:?} refuses {invalid}"), refuses).await;
+        }
+    }
+
+    async fn serve_webhook(&self) {
+        let identity = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        let (certificate, key) = (folder.path().join("tls.crt"), folder.path().join("tls.key"));
+        std::fs::write(&certificate, identity.cert.pem()).unwrap();
+        std::fs::write(&key, identity.signing_key.serialize_pem()).unwrap();
+        let server = Server::bind(([127, 0, 0, 1], 0).into(), certificate, key).await.unwrap();
+        let (scheme, endpoint) =
+            (self.resource.scheme(), Endpoint::Url(format!("https://{}", server.address())));
+        let configuration = configuration(
+            &scheme,
+            &self.resource.group(Route::Webhook),
+            endpoint,
+            Some(identity.cert.pem().into()),
+        );
+        tokio::spawn(async move {
+            let _certificates = folder;
+            server.run(Webhook::new(scheme), std::future::pending()).await
+        });
+        self.apply(&format!("{ADMISSION}/validatingwebhookconfigurations"), configuration).await;
+    }
+
+    /// Stores an object, with its status, under `name`.
+    pub async fn store(&self, route: Route, name: &str, object: &Value) -> Answer {
+        let created =
+            self.send("POST", &self.url(route, ""), &self.named(route, name, object)).await;
+        if !created.accepted || !self.resource.has_status() || object["status"].is_null() {
+            return created;
+        }
+        self.put(route, &created.body, object, "/status").await
+    }
+
+    pub async fn try_create(&self, route: Route, object: &Value) -> Answer {
+        self.send("POST", &self.url(route, "?dryRun=All"), &self.named(route, "new", object)).await
+    }
+
+    /// Tries to replace `stored`, as [`store`](Self::store) returned it.
+    pub async fn try_update(
+        &self,
+        route: Route,
+        stored: &Value,
+        object: &Value,
+        subresource: &str,
+    ) -> Answer {
+        self.put(route, stored, object, &format!("{subresource}?dryRun=All")).await
+    }
+
+    pub async fn try_scale(&self, route: Route, name: &str, replicas: i32) -> Answer {
+        let scale = json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "metadata": {"name": name}, "spec": {"replicas": replicas}});
+        self.send("PUT", &self.url(route, &format!("/{name}/scale?dryRun=All")), &scale).await
+    }
+
+    async fn put(&self, route: Route, stored: &Value, object: &Value, suffix: &str) -> Answer {
+        let name = stored["metadata"]["name"].as_str().unwrap();
+        let mut object = self.named(route, name, object);
+        object["metadata"]["resourceVersion"] = stored["metadata"]["resourceVersion"].clone();
+        self.send("PUT", &self.url(route, &format!("/{name}{suffix}")), &object).await
+    }
+
+    fn named(&self, route: Route, name: &str, object: &Value) -> Value {
+        let mut object = object.clone();
+        object["apiVersion"] = json!(format!("{}/v1", self.resource.group(route)));
+        (object["kind"], object["metadata"]["name"]) = (json!("Sample"), json!(name));
+        object
+    }
+
+    fn url(&self, route: Route, suffix: &str) -> String {
+        format!("/apis/{}/v1/namespaces/default/samples{suffix}", self.resource.group(route))
+    }
+
+    async fn apply(&self, collection: &str, object: impl Serialize) {
+        let object = json!(object);
+        let url = format!(
+            "{collection}/{}?fieldManager=parity&force=true",
+            object["metadata"]["name"].as_str().unwrap()
+        );
+        let answer = self.send("PATCH", &url, &object).await;
+        assert!(answer.accepted, "{}: {}", self.resource.name, answer.body["message"]);
+    }
+
+    async fn send(&self, method: &str, url: &str, body: &Value) -> Answer {
+        let media =
+            if method == "PATCH" { "application/apply-patch+yaml" } else { "application/json" };
+        let request =
+            http::Request::builder().method(method).uri(url).header("content-type", media);
+        let response = self
+            .client
+            .send(request.body(body.to_string().into_bytes().into()).unwrap())
+            .await
+            .unwrap();
+        let (head, body) = response.into_parts();
+        let body: Value =
+            serde_json::from_slice(&body.collect_bytes().await.unwrap()).unwrap_or_default();
+        assert!(
+            head.status.is_success() || matches!(head.status.as_u16(), 404 | 422),
+            "{method} {url}: {body}"
+        );
+        let warnings = head
+            .headers
+            .get_all("warning")
+            .iter()
+            .map(|text| String::from_utf8_lossy(text.as_bytes()).into());
+        Answer { accepted: head.status.is_success(), body, warnings: warnings.collect() }
+    }
+}
+
+/// The API server takes up new rules in the background.
+async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
+    for _ in 0..600 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    panic!("timed out waiting until {what}");
+}

@@ -1,0 +1,14 @@
+//! Sends the same objects through a CRD, a policy and a webhook on a real API server.
+//!
+//! Run the tests with `scripts/apiserver.sh cargo test -p cluster-tests -- --include-ignored`.
+
+mod cluster;
+mod generate;
+mod parity;
+mod resource;
+mod schema;
+
+pub use cluster::{Answer, Cluster, Route};
+pub use parity::{Tally, compare};
+pub use resource::{Resource, Sample};
+pub use schema::Style;
