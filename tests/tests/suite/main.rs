@@ -12,6 +12,7 @@ mod custom;
 mod description;
 mod equality;
 mod errors;
+mod everything;
 mod groups;
 mod kubernetes;
 mod laws;

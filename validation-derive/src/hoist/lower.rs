@@ -258,7 +258,7 @@ fn discriminator<'a>(holder: &'a Body, modality: &str) -> Option<(&'a Field, Vec
 /// one stop the other, as they would without the wrappers.
 pub(super) fn merge(block: &mut Block) {
     for mut step in mem::take(&mut block.steps) {
-        let same_target = |earlier: &&mut Step| {
+        let same_target = |earlier: &Step| {
             earlier.refinements == step.refinements
                 && match (&earlier.action, &step.action) {
                     (Action::Into(a, _), Action::Into(b, _)) => {
@@ -268,10 +268,17 @@ pub(super) fn merge(block: &mut Block) {
                     _ => false,
                 }
         };
-        let Some(earlier) = block.steps.iter_mut().find(same_target) else {
+        let Some(mut position) = block.steps.iter().position(same_target) else {
             block.steps.push(step);
             continue;
         };
+        // A wrapper that is off must not move the errors of the other step.
+        let is_advice = |guard: &Guard| matches!(guard, Guard::Plain(Wrapper::Warn | Wrapper::Alpha { .. }));
+        if !block.steps[position].guards.is_empty() && !step.guards.iter().any(is_advice) {
+            block.steps[position..].rotate_left(1);
+            position = block.steps.len() - 1;
+        }
+        let earlier = &mut block.steps[position];
         let (first, second) = (take_guarded(earlier), take_guarded(&mut step));
         if let Some(inner) = earlier.inner_mut() {
             inner.probes = [first.probes, second.probes].concat();
