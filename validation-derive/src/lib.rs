@@ -16,25 +16,16 @@ mod cel;
 mod check;
 mod emit;
 mod errors;
+mod expand;
 mod hoist;
 mod model;
 mod parse;
 mod rules;
 
-use proc_macro2::TokenStream;
+
 
 /// Implements `Validate` from `#[k8s(...)]` tags.
 #[proc_macro_derive(Validate, attributes(k8s, serde))]
 pub fn derive_validate(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand(&syn::parse_macro_input!(input)).into()
-}
-
-fn expand(input: &syn::DeriveInput) -> TokenStream {
-    let errors = errors::Errors::default();
-    let mut item = parse::item(input, &errors);
-    check::item(&mut item, &errors);
-    let plan = hoist::item(&item);
-    let mut tokens = errors.into_tokens();
-    tokens.extend(emit::item(&item, &plan));
-    tokens
+    expand::expand(&syn::parse_macro_input!(input)).into()
 }
