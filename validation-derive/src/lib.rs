@@ -22,8 +22,6 @@ mod model;
 mod parse;
 mod rules;
 
-
-
 /// Implements `Validate` from `#[k8s(...)]` tags.
 #[proc_macro_derive(Validate, attributes(k8s, serde))]
 pub fn derive_validate(input: proc_macro::TokenStream) -> proc_macro::TokenStream {

@@ -208,4 +208,11 @@ fn an_empty_tagged_newtype_cannot_be_stored_by_an_update() {
     }
     assert_eq!(create::<Vec<Route>>("[{}]"), OK);
     assert_eq!(update::<Vec<Route>>("[{}]", r#"[{"hosts":[]}]"#), ["[0].hosts: minItems"]);
+
+    #[derive(Deserialize, Validate)]
+    struct Frozen {
+        #[k8s(immutable)]
+        hosts: Option<Hosts>,
+    }
+    assert_eq!(update::<Frozen>("{}", r#"{"hosts":[]}"#), ["hosts: minItems"]);
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::json;
-use validation_runtime::{Error, ErrorList, FieldPath, Validate};
+use validation_runtime::{Context, Error, ErrorList, FieldPath, Validate};
 use validation_tests::read;
 
 #[derive(Default, Deserialize, Validate)]
@@ -142,4 +142,35 @@ fn sensitive_values_appear_in_no_error() {
     assert_eq!(errors.len(), 11, "{errors}");
     let everything = format!("{errors} {errors:?} {}", serde_json::to_string(&errors).unwrap());
     assert!(!everything.contains("s3cr") && !everything.contains('%'), "{errors}");
+}
+
+#[test]
+fn a_custom_rule_that_can_see_a_secret_shows_no_value() {
+    fn first_token(ports: &[Port], _: Option<&[Port]>, context: &Context) {
+        context.report(
+            Error::invalid(context.path(), "bad").with_value(ports.first().map(|port| &port.token)),
+        );
+    }
+    #[derive(Deserialize, Validate)]
+    struct Ports(#[k8s(custom = first_token)] Vec<Port>);
+    let said = |json| read::<Ports>(json).validate().unwrap_err().to_string();
+    assert_eq!(said(r#"[{"token":"s3cret"}]"#), "Invalid value: bad");
+    assert_eq!(said("[]"), "Invalid value: None: bad");
+}
+
+#[test]
+fn keys_are_named_where_the_path_does_not_name_them() {
+    #[derive(Deserialize, Eq, Ord, PartialEq, PartialOrd, Validate)]
+    enum Protocol {
+        Tcp,
+        #[serde(untagged)]
+        Other(#[k8s(max_length = 1)] String),
+    }
+    let errors =
+        read::<BTreeMap<Protocol, Spec>>(r#"{"quic":{"replicas":0}}"#).validate().unwrap_err();
+    assert_eq!(
+        errors[0].to_string(),
+        r#"Too long: "quic": must have at most 1 character, but has 4"#
+    );
+    assert_eq!(errors[1].field().to_string(), "[quic].replicas");
 }

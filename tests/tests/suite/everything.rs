@@ -96,7 +96,11 @@ pub enum Kind {
 pub enum Source {
     Empty,
     Url(#[k8s(max_length = 2)] String),
-    Range { low: i32, #[k8s(minimum = field(low))] high: i32 },
+    Range {
+        low: i32,
+        #[k8s(minimum = field(low))]
+        high: i32,
+    },
 }
 
 #[derive(Default, Deserialize, Validate)]
@@ -140,10 +144,19 @@ impl Generator {
             Type::IntOrString => self.pick([json!(0), json!(80), json!("http"), json!("80")]),
             Type::Quantity => self.pick(["1Gi", "1024Mi", "2Gi", "1Ki", "junk"]),
             Type::String if field == "size" => self.value(&Type::Quantity, field),
-            Type::String if field == "timeout" => self.pick(["1h", "60m", "2h", "1s", "1000ms", "junk"]),
+            Type::String if field == "timeout" => {
+                self.pick(["1h", "60m", "2h", "1s", "1000ms", "junk"])
+            }
             Type::Optional(inner) => self.value(inner, field),
             Type::List(item) => (0..count).map(|_| self.value(item, "")).collect(),
-            Type::Map { value, .. } => (0..count).map(|_| (self.pick(["a", "b", "long"]).as_str().unwrap().to_owned(), self.value(value, ""))).collect(),
+            Type::Map { value, .. } => (0..count)
+                .map(|_| {
+                    (
+                        self.pick(["a", "b", "long"]).as_str().unwrap().to_owned(),
+                        self.value(value, ""),
+                    )
+                })
+                .collect(),
             Type::Named(name) => self.body(&self.description.definitions[name].body.clone(), true),
             _ => self.pick(["", "a", "ab", "b_", "long"]),
         }
@@ -153,8 +166,13 @@ impl Generator {
         match body {
             Body::Newtype(ty) => self.value(ty, ""),
             Body::Struct(fields) => {
-                let kept: Vec<_> = fields.iter().filter(|it| !sparse || (it.name != "claims" && self.random.bool())).collect();
-                kept.iter().map(|field| (field.name.clone(), self.value(&field.ty, &field.name))).collect()
+                let kept: Vec<_> = fields
+                    .iter()
+                    .filter(|it| !sparse || (it.name != "claims" && self.random.bool()))
+                    .collect();
+                kept.iter()
+                    .map(|field| (field.name.clone(), self.value(&field.ty, &field.name)))
+                    .collect()
             }
             Body::Enum(variants) => match self.random.choice(variants).unwrap() {
                 unit if unit.body == Body::Unit => unit.name.clone().into(),
@@ -166,7 +184,9 @@ impl Generator {
 
     /// `from`, with a few fields replaced or removed.
     fn edit(&mut self, from: &Value) -> Value {
-        let Body::Struct(fields) = self.description.definitions["Spec"].body.clone() else { unreachable!() };
+        let Body::Struct(fields) = self.description.definitions["Spec"].body.clone() else {
+            unreachable!()
+        };
         let mut edited = from.as_object().cloned().unwrap_or_default();
         for _ in 0..self.random.usize(1..3) {
             let field = self.random.choice(&fields).unwrap();
@@ -179,8 +199,11 @@ impl Generator {
     }
 
     fn operation(&mut self) -> Operation {
-        let steps: [fn(Operation) -> Operation; 3] = [|it| it.enable("Gate"), |it| it.subresource("status"), Operation::shadow_beta];
-        steps.iter().fold(Operation::new(), |operation, step| if self.random.u8(..4) == 0 { step(operation) } else { operation })
+        let steps: [fn(Operation) -> Operation; 3] =
+            [|it| it.enable("Gate"), |it| it.subresource("status"), Operation::shadow_beta];
+        steps.iter().fold(Operation::new(), |operation, step| {
+            if self.random.u8(..4) == 0 { step(operation) } else { operation }
+        })
     }
 
     /// Pairs of a stored and a new object, along a walk that also passes through invalid ones.
@@ -195,7 +218,11 @@ impl Generator {
     }
 }
 
-fn errors<T: DeserializeOwned + Validate>(old: Option<&Value>, new: &Value, operation: &Operation) -> Vec<String> {
+fn errors<T: DeserializeOwned + Validate>(
+    old: Option<&Value>,
+    new: &Value,
+    operation: &Operation,
+) -> Vec<String> {
     let read = |json| T::deserialize(json).unwrap();
     keys(read(new).validate_with(old.map(read).as_ref(), operation).errors())
 }
@@ -247,7 +274,11 @@ fn deleting_a_tag_that_is_not_enforced_never_changes_the_errors() {
             assert_eq!(errors::<warn::Spec>(old, &new, &operation), expected, "{old:?} to {new}");
             assert_eq!(errors::<alpha::Spec>(old, &new, &operation), expected, "{old:?} to {new}");
             assert_eq!(errors::<beta::Spec>(old, &new, &operation), expected, "{old:?} to {new}");
-            assert_eq!(errors::<enabled::Spec>(old, &new, &operation), expected, "{old:?} to {new}");
+            assert_eq!(
+                errors::<enabled::Spec>(old, &new, &operation),
+                expected,
+                "{old:?} to {new}"
+            );
             reported += usize::from(!expected.is_empty());
         }
     }
@@ -262,8 +293,14 @@ fn a_tag_that_is_not_enforced_reports_what_it_would_if_it_were() {
         let report = edited.validate_with(Some(&stored), &operation);
         let (warned, refused) = (keys(report.warnings()), keys(report.errors()));
         let enforced = errors::<beta::Spec>(Some(&old), &new, &operation);
-        assert!(warned.iter().all(|it| enforced.contains(it)), "{old} to {new}: {warned:?}, {enforced:?}");
-        assert!(enforced.iter().all(|it| warned.contains(it) || refused.contains(it)), "{old} to {new}: {warned:?}, {enforced:?}");
+        assert!(
+            warned.iter().all(|it| enforced.contains(it)),
+            "{old} to {new}: {warned:?}, {enforced:?}"
+        );
+        assert!(
+            enforced.iter().all(|it| warned.contains(it) || refused.contains(it)),
+            "{old} to {new}: {warned:?}, {enforced:?}"
+        );
     }
 }
 
@@ -271,12 +308,21 @@ fn a_tag_that_is_not_enforced_reports_what_it_would_if_it_were() {
 fn shuffling_a_set_or_map_list_never_changes_a_verdict() {
     let (mut generator, operation) = (Generator::new(4), Operation::new());
     // Of two items with one key only the first is paired, so their order does count.
-    let has_repeats = |spec: &Value| errors::<deleted::Spec>(None, spec, &operation).iter().any(|it| it.contains("Duplicate|items"));
-    for (old, new) in generator.pairs(3000).iter().filter(|(old, new)| !has_repeats(old) && !has_repeats(new)) {
+    let has_repeats = |spec: &Value| {
+        errors::<deleted::Spec>(None, spec, &operation)
+            .iter()
+            .any(|it| it.contains("Duplicate|items"))
+    };
+    for (old, new) in
+        generator.pairs(3000).iter().filter(|(old, new)| !has_repeats(old) && !has_repeats(new))
+    {
         let [old_shuffled, new_shuffled] = [old, new].map(|spec| {
             let mut spec = spec.clone();
             for list in ["tags", "items"] {
-                spec.get_mut(list).and_then(Value::as_array_mut).into_iter().for_each(|list| generator.random.shuffle(list));
+                spec.get_mut(list)
+                    .and_then(Value::as_array_mut)
+                    .into_iter()
+                    .for_each(|list| generator.random.shuffle(list));
             }
             spec
         });
@@ -297,12 +343,17 @@ fn equality_is_an_equivalence_that_agrees_with_its_hash() {
     let specs: Vec<Value> = (0..400).map(|_| generator.edit(&Value::Null)).collect();
     let frozen: Vec<Frozen> = specs.iter().map(|spec| Frozen::deserialize(spec).unwrap()).collect();
     let same = |a: usize, b: usize| frozen[a].validate_update(&frozen[b]).is_ok();
-    let first: Vec<usize> = (0..specs.len()).map(|a| (0..=a).find(|&b| same(a, b)).unwrap()).collect();
+    let first: Vec<usize> =
+        (0..specs.len()).map(|a| (0..=a).find(|&b| same(a, b)).unwrap()).collect();
     for (a, b) in (0..specs.len()).flat_map(|a| (0..specs.len()).map(move |b| (a, b))) {
         assert_eq!(same(a, b), first[a] == first[b], "{} and {}", specs[a], specs[b]);
     }
     let repeats: Vec<usize> = (0..specs.len()).filter(|&at| first[at] != at).collect();
-    assert!(repeats.iter().filter(|&&at| specs[at] != specs[first[at]]).count() > 20, "too few differ only in spelling");
-    let expected: Vec<String> = repeats.iter().map(|at| format!("FieldValueDuplicate|[{at}]|")).collect();
+    assert!(
+        repeats.iter().filter(|&&at| specs[at] != specs[first[at]]).count() > 20,
+        "too few differ only in spelling"
+    );
+    let expected: Vec<String> =
+        repeats.iter().map(|at| format!("FieldValueDuplicate|[{at}]|")).collect();
     assert_eq!(errors::<Set>(None, &specs.into(), &Operation::new()), expected);
 }

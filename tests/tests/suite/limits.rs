@@ -91,3 +91,27 @@ fn a_result_cut_short_says_so_and_still_refuses() {
         "Too many: only the first 1000 of 100000 problems are listed"
     );
 }
+
+#[test]
+fn large_recursive_types_do_not_overflow_the_stack() {
+    macro_rules! wide {
+        ($name:ident holds $next:ident: $($field:ident)*) => {
+            #[derive(Default, Validate)]
+            struct $name {
+                $(#[k8s(optional, max_length = 9, format = "k8s-short-name")] $field: Option<String>,)*
+                next: Option<Box<$next>>,
+            }
+        };
+        ($($name:ident holds $next:ident),*) => {$(wide!($name holds $next: a b c d e f g h i j k l m n o p q r s t);)*};
+    }
+    wide!(Own holds Own, Ping holds Pong, Pong holds Ping);
+    let own = || {
+        (1..256).fold(Own::default(), |next, _| Own { next: Some(next.into()), ..Own::default() })
+    };
+    assert_eq!((own().validate(), own().validate_update(&own())), (Ok(()), Ok(())));
+
+    let pong = |ping: Ping| Pong { next: Some(ping.into()), ..Pong::default() };
+    let ping = (0..200)
+        .fold(Ping::default(), |next, _| Ping { next: Some(pong(next).into()), ..Ping::default() });
+    assert_eq!(brief(&ping.validate().unwrap_err()), [": InternalError"]);
+}

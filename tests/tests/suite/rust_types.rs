@@ -253,3 +253,71 @@ mod private {
 fn a_public_type_can_hold_a_private_one() {
     assert_eq!(errors(&private::Outer::default()), ["inner.name: Required"]);
 }
+
+#[test]
+fn each_tag_on_a_parameter_brings_its_own_bound() {
+    macro_rules! refuses {
+        ($($type:ty, ($($tags:tt)*), $value:expr;)*) => {$({
+            #[derive(Validate)]
+            struct Holder<T> { #[k8s($($tags)*)] value: $type }
+            assert_eq!(errors(&Holder { value: $value }).len(), 1, stringify!($($tags)*));
+        })*};
+    }
+    refuses! {
+        Option<T>, (minimum = 1), Some(0);
+        Box<T>, (required), Box::new("");
+        T, (required, minimum = 1), 0;
+        T, (format = "k8s-quantity", minimum = "1Gi"), "1G";
+    }
+    #[derive(Validate)]
+    struct Lists<A, B, K: Ord> {
+        #[k8s(each_val(minimum = 1))]
+        numbers: Vec<A>,
+        #[k8s(each_val(required), each_key(max_length = 1))]
+        names: BTreeMap<K, B>,
+    }
+    let lists = Lists { numbers: vec![0.5], names: [("long", "")].into() };
+    assert_eq!(
+        errors(&lists),
+        ["numbers[0]: minimum", "names[long]: Required", "names: maxLength"]
+    );
+}
+
+#[test]
+fn bound_replaces_what_is_inferred() {
+    struct NoRules;
+    #[derive(Validate)]
+    struct Reference<K>(#[k8s(required)] String, PhantomData<K>);
+    #[derive(Validate)]
+    #[k8s(bound = "V: Validate")]
+    struct Owned<K, V> {
+        owner: Reference<K>,
+        value: V,
+    }
+    let owned = Owned { owner: Reference::<NoRules>(String::new(), PhantomData), value: long() };
+    assert_eq!(errors(&owned), ["owner[0]: Required", "value: maxLength"]);
+}
+
+#[forbid(
+    unused,
+    nonstandard_style,
+    rust_2018_idioms,
+    unused_qualifications,
+    clippy::all,
+    clippy::pedantic
+)]
+mod forbidding {
+    use validation_runtime::Validate;
+
+    const MOST: u8 = 1;
+
+    #[derive(Validate)]
+    pub enum Spec {
+        Lists(#[k8s(max_items = MOST, tightened(each_val(minimum = 1)))] Vec<u8>),
+    }
+}
+
+#[test]
+fn lints_can_be_forbidden() {
+    assert_eq!(errors(&forbidding::Spec::Lists(vec![1, 2])), ["Lists: maxItems"]);
+}

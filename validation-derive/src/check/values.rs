@@ -49,7 +49,9 @@ impl Checker<'_> {
     pub(super) fn argument(&self, tag: &Tag) {
         let sign =
             tag.constant().and_then(|constant| compare(&constant.value, &Literal::Integer(0)));
-        if tag.is("multiple_of") && sign.is_some_and(Ordering::is_le) {
+        let spells_zero = |text: &str| !text.contains(|digit| matches!(digit, '1'..='9'));
+        let is_zero = matches!(tag.constant().map(|it| &it.value), Some(Literal::String(text)) if spells_zero(text));
+        if tag.is("multiple_of") && (is_zero || sign.is_some_and(Ordering::is_le)) {
             self.refuse(tag, "`multiple_of` needs a number above 0");
         }
     }

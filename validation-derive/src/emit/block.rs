@@ -98,7 +98,10 @@ impl<'a> Emitter<'a> {
             return code!(#check #value::check_field #arguments;);
         }
         let inside = Self { on_holder: false, ..*self }.block(block);
-        code!(if let __rt::Some(slot) = #value::field #arguments { #inside })
+        let rules = code!(if let __rt::Some(slot) = #value::field #arguments { #inside });
+        // A debug build gives every temporary its own stack space. In a recursive type, a frame for each
+        // field keeps that from adding up at every level.
+        if self.is_recursive { code!((|| #rules)();) } else { rules }
     }
 
     fn block(&self, block: &Block) -> TokenStream {

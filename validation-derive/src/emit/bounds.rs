@@ -6,36 +6,57 @@ use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
 
 use super::{code, constant, field};
-use crate::model::{Argument, Body, Constant, Field, Item, Kind, Reach, Tag};
-use crate::rules::Takes;
+use crate::hoist::excludes_zero;
+use crate::model::{Argument, Body, Constant, Field, Item, Kind, Reach, Tag, beside};
+use crate::rules::{Spec, Takes};
 
-/// Bounds the parameters that validated fields use. Bounding the fields' types instead would
-/// not work for a recursive type.
+/// Bounds the parameters that validated fields use, unless `bound` says what to do instead.
+/// Bounding the fields' types would not work for a recursive type.
 pub fn generics(item: &Item) -> syn::Generics {
-    let mut generics = item.generics.clone();
-    let predicates = &mut generics.make_where_clause().predicates;
-    predicates.extend(item.bounds.iter().cloned());
+    let mut bounds: Vec<TokenStream> =
+        item.bounds.iter().flatten().map(ToTokens::to_token_stream).collect();
     for body in item.bodies() {
         for field in &body.fields {
-            let opaque = field::is_opaque(body.tags_of(field));
-            let bound = if opaque { code!(::core::cmp::PartialEq) } else { code!(__rt::Value) };
-            let mut uses = Uses { item, found: Vec::new() };
+            let (tags, mut uses) = (body.tags_of(field), Uses { item, found: Vec::new() });
             uses.visit_type(&field.ty);
-            predicates.extend(
-                uses.found
-                    .iter()
-                    .map(|ty| -> syn::WherePredicate { syn::parse_quote!(#ty: #bound) }),
+            let bound = if field::is_opaque(tags) {
+                code!(::core::cmp::PartialEq)
+            } else {
+                code!(__rt::Value)
+            };
+            bounds.extend(
+                uses.found.iter().filter(|_| item.bounds.is_none()).map(|ty| code!(#ty: #bound)),
             );
-            if !uses.found.is_empty() {
-                let is_bare = matches!(&field.ty, syn::Type::Path(ty) if is_parameter(ty, item));
-                let needs = needs(body.tags_of(field), &peeled(body, field), is_bare, body);
-                predicates.extend(
-                    needs.iter().map(|need| -> syn::WherePredicate { syn::parse_quote!(#need) }),
-                );
+            // Naming a type that holds this one would be a cycle.
+            if !uses.found.is_empty() && !mentions_itself(&field.ty, item) {
+                bounds.extend(needs(tags, &peeled(body, field), Some(&field.ty), item, body));
             }
         }
     }
+    let mut generics = item.generics.clone();
+    let predicates =
+        bounds.iter().map(|bound| -> syn::WherePredicate { syn::parse_quote!(#bound) });
+    generics.make_where_clause().predicates.extend(predicates);
     generics
+}
+
+/// Whether a field's type names the type itself.
+pub fn is_recursive(item: &Item) -> bool {
+    item.fields().any(|(_, field)| mentions_itself(&field.ty, item))
+}
+
+fn mentions_itself(ty: &syn::Type, item: &Item) -> bool {
+    struct Search<'a>(&'a syn::Ident, bool);
+
+    impl Visit<'_> for Search<'_> {
+        fn visit_ident(&mut self, ident: &syn::Ident) {
+            self.1 |= ident == self.0 || ident == "Self";
+        }
+    }
+
+    let mut search = Search(&item.ident, false);
+    search.visit_type(ty);
+    search.1
 }
 
 /// `<Type as Peel<View>>`.
@@ -45,63 +66,103 @@ fn peeled(body: &Body, field: &Field) -> TokenStream {
 }
 
 /// The bounds of the rules on a generic value, repeated so that they hold inside the impl.
-///
-/// Unless the value `is_bare`, a parameter and nothing else, only rules on single values are
-/// covered. The others hold anyway, and naming a recursive type here would be a cycle.
-fn needs(tags: &[Tag], value: &TokenStream, is_bare: bool, body: &Body) -> Vec<TokenStream> {
+/// `ty` is the value's type, where that can be read off the field's.
+fn needs(
+    tags: &[Tag],
+    value: &TokenStream,
+    ty: Option<&syn::Type>,
+    item: &Item,
+    body: &Body,
+) -> Vec<TokenStream> {
     let (kind, domain) = (code!(#value::Kind), code!(<#value::Kind as __rt::Kind>::Domain));
     let compared = |check: TokenStream, constants: &[Constant]| {
-        let operands = constants.iter().filter_map(constant::operand_type);
-        let fits = operands
-            .map(|operand| code!(#operand: __rt::Operand<<#domain as __rt::#check>::Checked>));
-        fits.chain([code!(#domain: __rt::#check)]).collect::<Vec<_>>()
+        let fits = constants
+            .iter()
+            .filter_map(constant::operand_type)
+            .map(|operand| code!(#operand: __rt::Operand<#domain>));
+        fits.chain([code!(#domain: __rt::#check<Checked = #domain>)]).collect::<Vec<_>>()
+    };
+    let of_rule = |tag: &Tag, spec: &Spec, argument: &Argument| {
+        let check = match spec.name {
+            "neq" => code!(Single),
+            "multiple_of" => code!(Divisible),
+            _ => code!(Ordered),
+        };
+        match (spec.name, argument) {
+            _ if tag.reading().is_some() => vec![code!(#kind: __rt::StrKind + __rt::Compare)],
+            ("min_length" | "max_length" | "max_bytes", _)
+            | (_, Argument::Format(_) | Argument::Pattern { .. }) => {
+                vec![code!(#kind: __rt::TextKind)]
+            }
+            ("required", _) if ty.is_some_and(|ty| stands_for_parameter(ty, item)) => {
+                let excludes_zero = beside(tags).into_iter().any(excludes_zero);
+                vec![code!(#value::Presence: __rt::Requirable<#excludes_zero>)]
+            }
+            ("monotonic", _) => compared(check, &[]),
+            (_, Argument::Values(values)) => compared(code!(Enumerable), values),
+            (_, Argument::Constant(bound)) if spec.takes == Takes::Operand => {
+                compared(check, std::slice::from_ref(bound))
+            }
+            (_, Argument::Field { path, .. }) => {
+                let other = body
+                    .field(&path[0])
+                    .filter(|_| path.len() == 1)
+                    .map(|other| peeled(body, other));
+                let other = other.map(|other| code!(<#other::Kind as __rt::Kind>::Domain));
+                let comparable = other.map(|other| {
+                    [code!(#domain: __rt::ComparesWith<#other>), code!(#other: __rt::Exact)]
+                });
+                compared(check, &[]).into_iter().chain(comparable.into_iter().flatten()).collect()
+            }
+            _ => Vec::new(),
+        }
     };
     let of_tag = |tag: &Tag| match &tag.kind {
-        Kind::Rule(spec, argument) => {
-            let check = match spec.name {
-                "neq" => code!(Single),
-                "multiple_of" => code!(Divisible),
-                _ => code!(Ordered),
-            };
-            match (spec.name, argument) {
-                ("min_length" | "max_length" | "max_bytes", _)
-                | (_, Argument::Format(_) | Argument::Pattern { .. }) => {
-                    Vec::from_iter(tag.reading().is_none().then(|| code!(#kind: __rt::TextKind)))
-                }
-                ("required", _) if is_bare => {
-                    vec![code!(#value::Presence: __rt::Requirable<false>)]
-                }
-                ("monotonic", _) => compared(check, &[]),
-                (_, Argument::Values(values)) => compared(code!(Enumerable), values),
-                (_, Argument::Constant(bound)) if spec.takes == Takes::Operand => {
-                    compared(check, std::slice::from_ref(bound))
-                }
-                (_, Argument::Field { path, .. }) => {
-                    let other = body
-                        .field(&path[0])
-                        .filter(|_| path.len() == 1)
-                        .map(|other| peeled(body, other));
-                    let comparable = other.map(|other| {
-                        code!(<#domain as __rt::#check>::Checked: __rt::ComparesWith<<#other::Kind as __rt::Kind>::Domain>)
-                    });
-                    compared(check, &[]).into_iter().chain(comparable).collect()
-                }
-                _ => Vec::new(),
-            }
-        }
+        Kind::Rule(spec, argument) => of_rule(tag, spec, argument),
         Kind::Reach(Reach::EachVal) => {
-            let collection = code!(<#kind as __rt::Collection>);
-            needs(
-                &tag.tags,
-                &code!(<#collection::Item as __rt::Peel<#collection::View>>),
-                false,
-                body,
-            )
+            let items = code!(<<#kind as __rt::Collection>::Item as __rt::Peel<<#kind as __rt::Collection>::View>>);
+            needs(&tag.tags, &items, ty.and_then(last_argument), item, body)
         }
+        Kind::Reach(Reach::EachKey) => needs(
+            &tag.tags,
+            &code!(<<#kind as __rt::MapKind>::Key as __rt::Peel>),
+            None,
+            item,
+            body,
+        ),
         Kind::Reach(_) => Vec::new(),
-        _ => needs(&tag.tags, value, is_bare, body),
+        _ => needs(&tag.tags, value, ty, item, body),
     };
     tags.iter().flat_map(of_tag).collect()
+}
+
+/// Whether `ty` is a parameter, alone or behind pointers.
+fn stands_for_parameter(ty: &syn::Type, item: &Item) -> bool {
+    let is_pointer = |path: &syn::Path| {
+        path.segments
+            .last()
+            .is_some_and(|it| ["Box", "Rc", "Arc"].iter().any(|name| it.ident == name))
+    };
+    match ty {
+        syn::Type::Group(syn::TypeGroup { elem, .. })
+        | syn::Type::Reference(syn::TypeReference { elem, .. }) => stands_for_parameter(elem, item),
+        syn::Type::Path(path) if is_pointer(&path.path) => {
+            last_argument(ty).is_some_and(|inner| stands_for_parameter(inner, item))
+        }
+        syn::Type::Path(path) => is_parameter(path, item),
+        _ => false,
+    }
+}
+
+/// `T` in `Vec<T>` or `BTreeMap<K, T>`.
+fn last_argument(ty: &syn::Type) -> Option<&syn::Type> {
+    let syn::Type::Path(path) = ty else { return None };
+    let syn::PathArguments::AngleBracketed(arguments) = &path.path.segments.last()?.arguments
+    else {
+        return None;
+    };
+    let syn::GenericArgument::Type(last) = arguments.args.last()? else { return None };
+    Some(last)
 }
 
 /// Whether `ty` is a type parameter or one of its associated types.

@@ -153,13 +153,13 @@ fn opaque_views(tags: &[Tag], ty: Option<TokenStream>) -> TokenStream {
         let views = [code!(Plain), code!(ForeignItems), code!(OptionalForeign)];
         code!(type #alias = __rt::Best<#({ use __rt::Unfit as _; __rt::Fits::<#ty, __rt::#views>::YES }),*>;)
     });
-    let items = each_val(tags).map(|tag| {
-        opaque_views(
-            &tag.tags,
-            ty.map(|ty| code_at!(tag.span => <<#ty as __rt::Peel>::Kind as __rt::Holds>::Item)),
-        )
-    });
+    let items = each_val(tags).map(|tag| opaque_views(&tag.tags, ty.map(|ty| item_type(&ty, tag))));
     code!(#own #items)
+}
+
+/// The type that `each_val` reaches in `ty`.
+pub(super) fn item_type(ty: &TokenStream, each_val: &Tag) -> TokenStream {
+    code_at!(each_val.span => <<#ty as __rt::Peel>::Kind as __rt::Holds>::Item)
 }
 
 pub(super) fn refinement(refinement: &Refinement) -> TokenStream {

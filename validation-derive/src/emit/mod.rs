@@ -41,6 +41,7 @@ struct Emitter<'a> {
     item: &'a Item,
     /// The type's own, with the bounds that its fields need.
     generics: &'a syn::Generics,
+    is_recursive: bool,
     /// The struct or variant whose fields tags name.
     holder: &'a Body,
     variant: Option<&'a syn::Ident>,
@@ -59,6 +60,7 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
     let emitter = Emitter {
         item,
         generics: &bounds::generics(item),
+        is_recursive: bounds::is_recursive(item),
         holder: &item.body,
         variant: None,
         on_holder: !item.is_newtype(),
@@ -72,7 +74,7 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
     let (value, views, checks) = (emitter.value(), emitter.view_aliases(), emitter.type_checks());
     code! {
         #[doc(hidden)]
-        #[allow(unused, deprecated, unreachable_patterns, non_camel_case_types, unused_qualifications, clippy::all, clippy::pedantic)]
+        #[allow(deprecated)]
         const _: () = {
             use #runtime::__private as __rt;
             #remote
@@ -101,7 +103,8 @@ impl Emitter<'_> {
             (any(tags, &Tag::is_sensitive), plan.local.steps.len() + plan.hoisted.len() > 1);
         let cel_checks = self.cel_checks(true);
         let hide = sensitive.then(|| code!(let slot = slot.sensitive();));
-        let (judges_empty, rules) = (rule::judges_empty(tags), self.plan(plan));
+        let (judges_empty, judges_text, rules) =
+            (rule::judges_empty(tags), rule::judges_text(tags), self.plan(plan));
         code! {
             #header {
                 type Kind = #inner::Kind;
@@ -111,6 +114,7 @@ impl Emitter<'_> {
                 const OPAQUE: __rt::bool = #inner::OPAQUE;
                 const WRAPPED: __rt::bool = #wrapped || #inner::WRAPPED;
                 const JUDGES_EMPTY: __rt::bool = #judges_empty || #inner::JUDGES_EMPTY;
+                const JUDGES_TEXT: __rt::bool = #judges_text || #inner::JUDGES_TEXT;
 
                 #[inline]
                 fn leaf(this: &Self) -> __rt::Option<&__rt::Leaf<Self>> {

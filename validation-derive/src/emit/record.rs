@@ -1,6 +1,6 @@
 //! The impls of a struct or an enum.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::ext::IdentExt;
 
@@ -123,13 +123,23 @@ impl<'a> Emitter<'a> {
                 code!(#header { const WIRE_NAME: &'static __rt::str = #wire_name; })
             },
         );
-        let idents: Vec<_> =
-            variants.iter().map(|variant| format_ident!("r#{}", variant.ident)).collect();
+        let idents: Vec<_> = variants
+            .iter()
+            .map(|variant| format_ident!("r#{}", variant.ident, span = Span::mixed_site()))
+            .collect();
         let header = self.header(code!(Enum));
+        let units = self
+            .item
+            .fields()
+            .next()
+            .is_none()
+            .then(|| self.header(code!(UnitEnum)))
+            .map(|header| code!(#header {}));
         code! {
             mod __names { #(pub enum #idents {})* }
             type __Names = (#(__names::#idents,)*);
             #header { type Names = __Names; }
+            #units
             #(#impls)*
         }
     }

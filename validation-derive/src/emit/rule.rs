@@ -5,7 +5,8 @@ use proc_macro2::{Span, TokenStream};
 use super::{Emitter, block, code, code_at, constant, field, ident};
 use crate::hoist::plan::{Expectation, Guard, Setting};
 use crate::model::{
-    Argument, Condition, Constant, FieldPath, Kind, Literal, Reach, Tag, Wrapper, any, beside,
+    Argument, Condition, Constant, FieldPath, Kind, Literal, Reach, Representation, Tag, Wrapper,
+    any, beside,
 };
 use crate::rules::{Spec, Takes};
 
@@ -28,7 +29,8 @@ impl Emitter<'_> {
                 let detail =
                     Some(self.reason("may not be set", guards)).filter(|detail| !detail.is_empty());
                 let detail = detail.as_deref().unwrap_or("may not be set");
-                code_at!(span => #slot.forbidden(#detail))
+                let expect = (!self.on_holder).then(|| code_at!(span => .expect_unsettable()));
+                code_at!(span => #slot #expect.forbidden(#detail))
             }
             Kind::Rule(spec, argument) => {
                 let expect = match spec.name {
@@ -67,7 +69,9 @@ impl Emitter<'_> {
         let is_own = |ident| Some(ident) == self.variant;
         let supported = variants().filter(|variant| {
             let excluded = variant.body.tags.iter().any(|tag| tag.kind == Kind::EnumExclude);
-            variant.on_wire && !variant.other && !excluded && !is_own(&variant.ident)
+            let is_named =
+                !variant.other && !matches!(variant.representation, Representation::Untagged);
+            variant.on_wire && is_named && !excluded && !is_own(&variant.ident)
         });
         let supported: Vec<_> =
             supported.map(|variant| format!("{:?}", variant.wire_name)).collect();
@@ -172,4 +176,13 @@ pub(super) fn judges_empty(tags: &[Tag]) -> bool {
         _ => tag.is("required"),
     };
     !tags.iter().any(|tag| tag.is("optional")) && beside(tags).into_iter().any(can_fail)
+}
+
+/// Whether these tags can tell two spellings of one quantity, duration or time apart.
+pub(super) fn judges_text(tags: &[Tag]) -> bool {
+    let reads_text = |tag: &Tag| match tag.kind {
+        Kind::Rule(spec, _) => tag.reading().is_none() && !spec.gate && !spec.transition,
+        _ => false,
+    };
+    tags.iter().all(|tag| tag.reading().is_none()) && any(tags, &reads_text)
 }

@@ -1,11 +1,12 @@
 //! Refusals that need the value of a constant. Item-level constants fail under `cargo check`.
 
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 
 use super::{Emitter, bounds, code, code_at, field};
 use crate::check::RANGES;
-use crate::model::{Field, Item, Literal, Tag, any};
+use crate::model::{Field, Item, Kind, Literal, Reach, Tag, any};
 
 impl Emitter<'_> {
     pub(super) fn type_checks(&self) -> TokenStream {
@@ -13,7 +14,10 @@ impl Emitter<'_> {
         let pairings = self.item.fields().filter_map(|(tags, field)| {
             pairing(field, tags, &bounds::concrete(&field.ty, self.item)?)
         });
-        checks.extend(code!(const _: () = { #(#pairings;)* };));
+        let parsed = self.item.fields().filter_map(|(tags, field)| {
+            Some(parsable(tags, &bounds::concrete(&field.ty, self.item)?.into_token_stream()))
+        });
+        checks.extend(code!(const _: () = { #(#pairings;)* #(#parsed)* };));
         for body in self.item.bodies() {
             checks.extend(ranges(&body.tags, self.item));
             checks.extend(body.fields.iter().map(|field| ranges(&field.tags, self.item)));
@@ -29,6 +33,17 @@ impl Emitter<'_> {
         }
         pairing(field, self.holder.tags_of(field), &field.ty).map(|check| code!(const { #check };))
     }
+}
+
+fn parsable(tags: &[Tag], ty: &TokenStream) -> TokenStream {
+    let check = |tag: &Tag| match tag.kind {
+        Kind::Reach(Reach::EachVal) => parsable(&tag.tags, &field::item_type(ty, tag)),
+        _ if tag.reading().is_none() || field::is_opaque(tags) => code!(),
+        _ => {
+            code_at!(tag.span => __rt::expect_parsable(<#ty as __rt::Peel<__Plain>>::JUDGES_TEXT);)
+        }
+    };
+    tags.iter().map(check).collect()
 }
 
 fn pairing(field: &Field, tags: &[Tag], ty: &syn::Type) -> Option<TokenStream> {

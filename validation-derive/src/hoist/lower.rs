@@ -273,7 +273,8 @@ pub(super) fn merge(block: &mut Block) {
             continue;
         };
         // A wrapper that is off must not move the errors of the other step.
-        let is_advice = |guard: &Guard| matches!(guard, Guard::Plain(Wrapper::Warn | Wrapper::Alpha { .. }));
+        let is_advice =
+            |guard: &Guard| matches!(guard, Guard::Plain(Wrapper::Warn | Wrapper::Alpha { .. }));
         if !block.steps[position].guards.is_empty() && !step.guards.iter().any(is_advice) {
             block.steps[position..].rotate_left(1);
             position = block.steps.len() - 1;
@@ -306,7 +307,7 @@ fn take_guarded<'a>(step: &mut Step<'a>) -> Block<'a> {
 }
 
 /// Whether a tag refuses 0. A constant whose value is unknown here gets the benefit of the doubt.
-fn excludes_zero(tag: &Tag) -> bool {
+pub fn excludes_zero(tag: &Tag) -> bool {
     let holds = |value: &Literal, test: fn(Ordering) -> bool| {
         compare(value, &Literal::Integer(0)).is_none_or(test)
     };

@@ -12,7 +12,7 @@ mod tests;
 
 use std::mem;
 
-pub use lower::refinements;
+pub use lower::{excludes_zero, refinements};
 use plan::{Access, Action, Block, Hoisted, Input, Plan, Step};
 
 use crate::model::{Argument, Body, Item, Kind, Style, Tag, Variant};

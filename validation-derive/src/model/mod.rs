@@ -13,8 +13,8 @@ pub struct Item {
     pub runtime: syn::Path,
     /// The type of another crate that this one stands in for. The orphan rule leaves this to the runtime.
     pub remote: Option<syn::Path>,
-    /// Extra bounds for the impls, from `bound = "…"`.
-    pub bounds: Vec<syn::WherePredicate>,
+    /// What `bound = "…"` puts in place of the bounds on its parameters.
+    pub bounds: Option<Vec<syn::WherePredicate>>,
     /// The type itself. An enum's has only tags.
     pub body: Body,
     /// `None` for a struct.

@@ -24,7 +24,7 @@ pub fn item(input: &syn::DeriveInput, errors: &Errors) -> Item {
         generics: input.generics.clone(),
         runtime: options.runtime.unwrap_or_else(|| syn::parse_quote!(::validation_runtime)),
         remote: options.remote,
-        bounds: options.bound.into_iter().flatten().collect(),
+        bounds: options.bound.map(Vec::from_iter),
         body,
         variants,
     }

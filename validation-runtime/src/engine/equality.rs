@@ -13,6 +13,13 @@ pub const MAX_DEPTH: u16 = 256;
 /// each ancestor that does so. Only ancestors this near the root do, which keeps time linear.
 const COMPARE_FIRST_DEPTH: u16 = 6;
 
+/// How much stack a run may use, out of the 2 MiB that a thread has by default. Only large
+/// recursive types in a debug build get here before [`MAX_DEPTH`].
+const MAX_STACK_BYTES: usize = 3 << 19;
+
+/// No type needs so much stack that fewer levels than this could overflow it.
+const SHALLOW: u16 = 8;
+
 pub type Hasher = foldhash::fast::FoldHasher<'static>;
 
 #[derive(Clone, Copy)]
@@ -25,12 +32,20 @@ impl Depth<'_> {
     /// One level further down. Past the limit the run is marked, and will be refused.
     #[inline]
     pub(crate) fn deeper(self) -> Option<Self> {
-        if self.level >= MAX_DEPTH {
-            std::hint::cold_path();
-            self.exceeded.set(true);
+        if self.level >= SHALLOW && self.is_at_limit() {
             return None;
         }
         Some(Self { level: self.level + 1, ..self })
+    }
+
+    #[cold]
+    fn is_at_limit(self) -> bool {
+        // `exceeded` lies in the frame that started the run.
+        let used =
+            std::ptr::from_ref(self.exceeded).addr().abs_diff(std::ptr::from_ref(&self).addr());
+        let at_limit = self.level >= MAX_DEPTH || used > MAX_STACK_BYTES;
+        self.exceeded.set(self.exceeded.get() || at_limit);
+        at_limit
     }
 
     /// The depth of a collection's items. Only a collection in a collection counts as a level,

@@ -26,6 +26,9 @@ impl Flow {
     /// Values stay out of errors.
     pub(crate) const SENSITIVE: Self = Self(1 << 6);
 
+    /// The value is a map's key, which its path does not show.
+    pub(crate) const KEY: Self = Self(1 << 7);
+
     /// Whether any of `facts` holds.
     #[inline]
     pub(crate) fn has(self, facts: Self) -> bool {

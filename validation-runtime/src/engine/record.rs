@@ -122,3 +122,6 @@ pub trait Enum {
     /// A tuple of types named as its variants are, since an error message can print only types.
     type Names;
 }
+
+/// An enum whose variants hold nothing, so that the variant is the whole value.
+pub trait UnitEnum: Enum {}

@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
         }
         let [mut errors, warnings, shadowed] = lists.map(ErrorList);
         if self.too_deep.get() {
-            let detail = format!("the object is nested more than {MAX_DEPTH} levels deep");
+            let detail = format!("the object is nested too deeply: use at most {MAX_DEPTH} levels");
             errors.push(Error::internal(FieldPath::root(), detail));
         }
         Report::new(errors, warnings, shadowed)

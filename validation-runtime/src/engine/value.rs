@@ -3,6 +3,7 @@
 //! Both traits take a [view](super::view), with which a field's tags refine what its type says.
 
 use super::atom::Atom;
+use super::equality::Depth;
 use super::flow::Flow;
 use super::record::{Label, Parent, Visitor};
 use super::scope::Show;
@@ -37,6 +38,8 @@ pub trait Peel<V = Plain> {
     /// Whether those tags can refuse an empty collection. They do not run on `None`, so the two
     /// must then count as different, or an update could store what a create refuses.
     const JUDGES_EMPTY: bool = false;
+    /// Whether they look at a string's spelling, which a `format` further out must then not ignore.
+    const JUDGES_TEXT: bool = false;
 
     fn leaf(this: &Self) -> Option<&Leaf<Self, V>>;
 
@@ -163,4 +166,9 @@ where
     Leaf<T, V>: 'a,
 {
     T::leaf(value).and_then(T::Kind::atom)
+}
+
+pub(crate) fn is_or_holds_secret<T: Value<V> + ?Sized, V>(value: &T, depth: Depth) -> bool {
+    let inside = |leaf| depth.deeper().is_none_or(|depth| T::Kind::holds_secret(leaf, depth));
+    T::SENSITIVE || T::leaf(value).is_some_and(inside)
 }

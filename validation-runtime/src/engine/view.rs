@@ -24,6 +24,7 @@ impl<T: Peel<V> + ?Sized, V, R: Refine> Peel<With<V, R>> for T {
     const SENSITIVE: bool = T::SENSITIVE;
     const OPAQUE: bool = T::OPAQUE;
     const WRAPPED: bool = T::WRAPPED;
+    const JUDGES_TEXT: bool = T::JUDGES_TEXT;
     const JUDGES_EMPTY: bool = T::JUDGES_EMPTY;
 
     #[inline]

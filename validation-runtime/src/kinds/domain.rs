@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::engine::record::Enum;
+use crate::engine::record::{Enum, UnitEnum};
 
 pub struct Integer<T>(PhantomData<T>);
 pub struct Float;
@@ -66,6 +66,15 @@ pub trait Enumerable {
 )]
 pub trait ComparesWith<Other> {}
 
+#[diagnostic::on_unimplemented(
+    message = "this tag compares two fields, which must each be a single value",
+    label = "a list, a struct, or an enum whose variants hold data, is more than that",
+    note = "write a `custom` rule on the struct instead"
+)]
+pub trait Exact {
+    type Checked;
+}
+
 macro_rules! domains {
     ($($trait:ident: $($domain:ident $(<$parameter:ident $(: $bound:ident)?>)?),*;)*) => {$($(
         #[diagnostic::do_not_recommend]
@@ -76,6 +85,7 @@ macro_rules! domains {
 }
 
 domains! {
+    Exact: Integer<T>, Float, Quantity, Duration, Time, Boolean, Character, Text, IntOrString, Identifier<T>, Named<T: UnitEnum>;
     Enumerable: Integer<T>, Character, Text, IntOrString, Named<T: Enum>;
     Divisible: Integer<T>, Float, Quantity, Duration;
     Ordered: Integer<T>, Float, Quantity, Duration, Time;

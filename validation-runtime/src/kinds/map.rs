@@ -9,9 +9,10 @@ use crate::cel;
 #[cfg(feature = "describe")]
 use crate::describe::{Builder, Type};
 use crate::engine::equality::{self, Depth, Hasher, Window, hash_unordered};
+use crate::engine::flow::Flow;
 use crate::engine::scope::{Scope, Show, Step};
 use crate::engine::slot::{Mode, Pair, Slot};
-use crate::engine::value::{Peel, SlotOf, Value};
+use crate::engine::value::{Peel, SlotOf, Value, is_or_holds_secret};
 use crate::engine::view::Plain;
 use crate::error::Shown;
 
@@ -120,6 +121,10 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Compare for Map<M, V> {
         });
     }
 
+    fn holds_secret(leaf: &M, depth: Depth) -> bool {
+        leaf.entries().any(|(_, value)| is_or_holds_secret::<_, V>(value, depth))
+    }
+
     #[inline]
     fn changes(new: &M, old: &M, depth: Depth) -> Option<Window> {
         if !depth.compares_first::<<M::Value as Peel<V>>::Kind>() {
@@ -224,7 +229,11 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> MapKind for Map<M, V> {
         let old = if U::UPDATE { pair.old.flatten() } else { None };
         Self::for_each(join(new, old, pair.window), &pair.scope, |(key, _, old)| {
             if old.is_none() || pair.rechecks() {
-                visit(Slot::of::<M::Key, Plain>(pair.scope, Some(key), old.map(|_| key)));
+                visit(Slot::of::<M::Key, Plain>(
+                    pair.scope.with(Flow::KEY),
+                    Some(key),
+                    old.map(|_| key),
+                ));
             }
         });
     }

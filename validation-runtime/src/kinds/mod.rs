@@ -84,6 +84,11 @@ pub trait Compare: Kind {
         true
     }
 
+    /// Whether anything inside the leaf is `sensitive`.
+    fn holds_secret(_: &Self::Leaf, _: Depth) -> bool {
+        false
+    }
+
     /// Runs the rules of what the leaf holds. `new` is that of `pair`, known not to be `None`.
     #[inline]
     fn descend<U: Mode>(_new: &Self::Leaf, _pair: Pair<'_, Self::Leaf>) {}

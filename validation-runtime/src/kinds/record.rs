@@ -10,8 +10,9 @@ use crate::cel;
 use crate::engine::atom::Atom;
 use crate::engine::equality::{self, Depth, Hasher, Window};
 use crate::engine::record::{Label, Record, Visitor};
+use crate::engine::scope::Step;
 use crate::engine::slot::{Mode, Pair, Slot};
-use crate::engine::value::Value;
+use crate::engine::value::{Value, is_or_holds_secret, shown};
 use crate::error::Shown;
 
 pub struct Fields<T>(PhantomData<T>);
@@ -29,7 +30,10 @@ impl<T: Record> Kind for Fields<T> {
     }
 
     fn show(leaf: &T) -> Option<Shown> {
-        T::variant(leaf).filter(|(_, is_whole)| *is_whole).map(|(name, _)| Shown::text(name))
+        let (name, is_whole) = T::variant(leaf)?;
+        let mut payload = ShowPayload(is_whole.then(|| Shown::text(name)));
+        T::zip(leaf, leaf, &mut payload);
+        payload.0
     }
 }
 
@@ -47,6 +51,10 @@ impl<T: Record> Compare for Fields<T> {
             Self::atom(leaf).inspect(|variant| variant.hash(state));
             T::zip(leaf, leaf, &mut Hashing::<All>::new(state, depth));
         }
+    }
+
+    fn holds_secret(leaf: &T, depth: Depth) -> bool {
+        !T::zip(leaf, leaf, &mut NoSecret(depth))
     }
 
     #[inline]
@@ -82,6 +90,25 @@ impl<T: Record> Compare for Fields<T> {
             let scope = scope.anchored(&path);
             T::check::<U>(Slot { pair: Pair { scope, new: Some(new), old, ..pair }, rule: None });
         }
+    }
+}
+
+struct NoSecret<'a>(Depth<'a>);
+
+impl Visitor for NoSecret<'_> {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+        !label.sensitive && !is_or_holds_secret::<T, V>(value, self.0)
+    }
+}
+
+/// Shows what a newtype variant holds.
+struct ShowPayload(Option<Shown>);
+
+impl Visitor for ShowPayload {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+        self.0 =
+            shown::<T, V>(value).filter(|_| matches!(label.step, Step::Stay) && !label.sensitive);
+        false
     }
 }
 

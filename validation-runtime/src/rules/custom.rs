@@ -1,8 +1,10 @@
 //! `custom`: a rule written in Rust.
 
+use std::cell::LazyCell;
+
 use crate::engine::scope::Scope;
 use crate::engine::slot::{Site, Slot};
-use crate::kinds::Kind;
+use crate::kinds::{Compare, Kind};
 use crate::{Error, FieldPath, Operation, RuleId};
 
 /// What a `custom` function is given beside the value and the stored value.
@@ -28,6 +30,7 @@ use crate::{Error, FieldPath, Operation, RuleId};
 pub struct Context<'a> {
     pub(crate) scope: Scope<'a>,
     rule: Option<&'static RuleId>,
+    sees_secret: &'a dyn Fn() -> bool,
 }
 
 impl Context<'_> {
@@ -42,9 +45,10 @@ impl Context<'_> {
     }
 
     /// Adds an error, at any path. The wrappers around the tag decide whether it is enforced,
-    /// and under `sensitive` its value is dropped.
+    /// and its value is dropped if the function
+    /// can see anything `sensitive`.
     pub fn report(&self, mut error: Error) {
-        error.value.take_if(|_| self.scope.is_sensitive());
+        error.value.take_if(|_| (self.sees_secret)());
         error.rule = self.rule;
         self.scope.run.report(self.scope.stage, || error);
     }
@@ -66,7 +70,12 @@ impl<S: Site> Slot<'_, S> {
         if self.baseline().is_some() && !changed() {
             return;
         }
-        let context = Context { scope: self.pair.scope, rule: self.rule };
+        let scope = self.pair.scope;
+        let holds_secret = |leaf| S::Kind::holds_secret(leaf, scope.depth());
+        let secret = LazyCell::new(|| {
+            scope.is_sensitive() || self.value().into_iter().chain(self.stored()).any(holds_secret)
+        });
+        let context = Context { scope, rule: self.rule, sees_secret: &|| *secret };
         let call = |value: &S::Leaf| rule(value, self.stored(), &context);
         match self.value() {
             Some(value) => call(value),

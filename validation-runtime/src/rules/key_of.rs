@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::hash::Hash;
+use std::marker::PhantomData;
 
 use hashbrown::HashTable;
 
@@ -12,7 +13,7 @@ use crate::engine::record::{Label, Visitor};
 use crate::engine::slot::{Domain, Site, Slot};
 use crate::engine::value::{Peel, Value, atom_of};
 use crate::engine::view::Plain;
-use crate::kinds::domain::Single;
+use crate::kinds::domain::{ComparesWith, Exact};
 use crate::kinds::list::identity::{Keyed, Whole};
 use crate::kinds::list::search::SHORT;
 use crate::kinds::list::{List, Sequence};
@@ -26,6 +27,8 @@ use crate::kinds::{Compare, Kind};
 )]
 pub trait Directory: Kind {
     type Entry;
+    /// [`Name`] of the domain of its names, or [`AnyName`] if that is not known.
+    type Name;
 
     fn entries<'a>(leaf: &'a Self::Leaf) -> impl ExactSizeIterator<Item = &'a Self::Entry>
     where
@@ -37,6 +40,7 @@ pub trait Directory: Kind {
 #[diagnostic::do_not_recommend]
 impl<M: Mapping<Key: Value>, V> Directory for Map<M, V> {
     type Entry = M::Key;
+    type Name = Name<<<M::Key as Peel>::Kind as Kind>::Domain>;
 
     fn entries<'a>(leaf: &'a M) -> impl ExactSizeIterator<Item = &'a M::Key>
     where
@@ -55,6 +59,7 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, const ORDERED: bool, V> Directory
     for List<L, Whole<ORDERED>, V>
 {
     type Entry = L::Item;
+    type Name = Name<<<L::Item as Peel<V>>::Kind as Kind>::Domain>;
 
     fn entries<'a>(leaf: &'a L) -> impl ExactSizeIterator<Item = &'a L::Item>
     where
@@ -74,6 +79,7 @@ where
     L: Sequence<Item: Value<V>> + ?Sized,
 {
     type Entry = L::Item;
+    type Name = AnyName;
 
     fn entries<'a>(leaf: &'a L) -> impl ExactSizeIterator<Item = &'a L::Item>
     where
@@ -88,6 +94,18 @@ where
         read.result
     }
 }
+
+pub struct Name<D>(PhantomData<D>);
+pub struct AnyName;
+
+#[diagnostic::on_unimplemented(
+    message = "this value can never name an item of that list or map",
+    label = "the names there are of another type"
+)]
+pub trait NamesAn<N> {}
+
+impl<D> NamesAn<AnyName> for D {}
+impl<D: ComparesWith<Other>, Other> NamesAn<Name<Other>> for D {}
 
 struct ReadField<F, R> {
     id: u64,
@@ -154,7 +172,7 @@ impl<'a, S: Site> Slot<'a, S> {
     pub fn key_of<H: Site, Entry>(self, names: &Names<H, Entry>)
     where
         H::Kind: Directory<Entry = Entry>,
-        Domain<S>: Single,
+        Domain<S>: Exact<Checked: NamesAn<<H::Kind as Directory>::Name>>,
     {
         if self.single().is_some_and(|name| !names.contain(name)) {
             self.cold(move |slot| {

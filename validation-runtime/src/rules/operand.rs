@@ -12,7 +12,7 @@ use crate::engine::slot::{Domain, Site, Slot};
 use crate::engine::value::{Peel, shown};
 use crate::engine::view::Plain;
 use crate::kinds::Kind;
-use crate::kinds::domain::{self, ComparesWith};
+use crate::kinds::domain::{self, ComparesWith, Exact};
 use crate::parse::{self, Quantity};
 
 #[diagnostic::on_unimplemented(
@@ -189,7 +189,10 @@ impl<T: Peel> fmt::Display for Constant<'_, T> {
 }
 
 /// `field(a.b)`.
-impl<S: Site, D: ComparesWith<Domain<S>>> Operand<D> for Slot<'_, S> {
+impl<S: Site, D: ComparesWith<Domain<S>>> Operand<D> for Slot<'_, S>
+where
+    Domain<S>: Exact,
+{
     #[inline]
     fn atom(&self) -> Option<Atom<'_>> {
         self.pair.new.and_then(S::Kind::atom)
@@ -240,7 +243,10 @@ impl<S: Site, O: Operand<Domain<S>>> Or<Slot<'_, S>, O> {
     }
 }
 
-impl<S: Site, O: Operand<Domain<S>>, D: ComparesWith<Domain<S>>> Operand<D> for Or<Slot<'_, S>, O> {
+impl<S: Site, O: Operand<Domain<S>>, D: ComparesWith<Domain<S>>> Operand<D> for Or<Slot<'_, S>, O>
+where
+    Domain<S>: Exact,
+{
     #[inline]
     fn atom(&self) -> Option<Atom<'_>> {
         self.of(self.0.value())

@@ -124,6 +124,14 @@ impl<S: Site> Slot<'_, S> {
     }
 
     #[inline]
+    pub fn expect_unsettable(self) -> Self
+    where
+        S::Presence: Unsettable,
+    {
+        self
+    }
+
+    #[inline]
     pub fn expect_not_optional(self) -> Self
     where
         S::Presence: NotOptional,

@@ -138,11 +138,15 @@ impl<S: Site> Slot<'_, S> {
             return;
         }
         let Limit { reason, origin, words, unit } = *limit;
+        let shown = || self.pair.new.and_then(S::Kind::show);
         let plural = if bound == 1 { "" } else { "s" };
         // Kubernetes' frame has a count where the value stands. A long string is not quoted.
         let (value, actual) = match reason {
-            Reason::TooShort => (self.pair.new.and_then(S::Kind::show), None),
-            Reason::TooLong => (None, Some(size).filter(|_| !self.pair.scope.is_sensitive())),
+            Reason::TooShort => (shown(), None),
+            Reason::TooLong => (
+                shown().filter(|_| self.pair.scope.facts.has(Flow::KEY)),
+                Some(size).filter(|_| !self.pair.scope.is_sensitive()),
+            ),
             _ => (i64::try_from(size).ok().map(Shown::Integer), None),
         };
         let actual = fmt::from_fn(|f| actual.map_or(Ok(()), |size| write!(f, ", but has {size}")));

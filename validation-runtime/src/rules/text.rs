@@ -35,6 +35,16 @@ pub trait TextKind: StrKind {}
 #[diagnostic::do_not_recommend]
 impl TextKind for Str {}
 
+/// Refuses a `format` that would hide a change of spelling from a newtype's own tags.
+#[track_caller]
+pub const fn expect_parsable(judges_text: bool) {
+    assert!(
+        !judges_text,
+        "this `format` has the string compared by value, but its newtype has tags that look at its \
+         text: move the `format` onto the newtype, and replace those tags with bounds"
+    );
+}
+
 impl<'a, S: Site> Slot<'a, S> {
     #[inline]
     pub(crate) fn text(&self) -> Option<&'a str>

@@ -57,8 +57,8 @@ impl<S: Site> Slot<'_, S> {
         match self.counterpart() {
             Some(old) if !self.equals(old) => self.refuse_change("immutable", "field is immutable"),
             // It is unchanged, so nothing under it needs a second look.
-            Some(_) => Flow::SKIP.when(!self.pair.rechecks()),
-            None => Flow::GO,
+            Some(Some(_)) => Flow::SKIP.when(!self.pair.rechecks()),
+            _ => Flow::GO,
         }
     }
 

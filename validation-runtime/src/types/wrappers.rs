@@ -19,6 +19,7 @@ impl<T: Peel> Peel for Option<T> {
     const OPAQUE: bool = T::OPAQUE;
     const WRAPPED: bool = T::WRAPPED;
     const JUDGES_EMPTY: bool = T::JUDGES_EMPTY;
+    const JUDGES_TEXT: bool = T::JUDGES_TEXT;
 
     #[inline]
     fn leaf(this: &Self) -> Option<&Leaf<T>> {
@@ -78,6 +79,7 @@ macro_rules! validate_as {
                 const OPAQUE: bool = <$inner as rt::Peel>::OPAQUE;
                 const WRAPPED: bool = <$inner as rt::Peel>::WRAPPED;
                 const JUDGES_EMPTY: bool = <$inner as rt::Peel>::JUDGES_EMPTY;
+                const JUDGES_TEXT: bool = <$inner as rt::Peel>::JUDGES_TEXT;
 
                 #[inline]
                 fn leaf($this: &Self) -> ::core::option::Option<&rt::Leaf<$inner>> {

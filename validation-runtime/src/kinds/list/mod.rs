@@ -18,7 +18,7 @@ use crate::describe::{Builder, Type};
 use crate::engine::equality::{self, Depth, Hasher, Window, hash_unordered};
 use crate::engine::scope::{Scope, Step};
 use crate::engine::slot::{Mode, Pair};
-use crate::engine::value::{Peel, Value};
+use crate::engine::value::{Peel, Value, is_or_holds_secret};
 use crate::engine::view::Plain;
 use crate::error::Shown;
 
@@ -130,6 +130,10 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Compare for List<L, I
         } else {
             hash_unordered(leaf.items(), state, hash);
         }
+    }
+
+    fn holds_secret(leaf: &L, depth: Depth) -> bool {
+        leaf.items().any(|item| is_or_holds_secret::<_, V>(item, depth))
     }
 
     #[inline]

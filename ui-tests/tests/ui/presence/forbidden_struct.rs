@@ -1,0 +1,12 @@
+use validation_runtime::Validate;
+
+#[derive(Validate)]
+struct Spec {
+    #[k8s(forbidden)]
+    legacy: Legacy,
+}
+
+#[derive(Validate)]
+struct Legacy {}
+
+fn main() {}
