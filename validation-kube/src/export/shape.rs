@@ -113,11 +113,11 @@ impl Shape {
         matches!(self.kind, Kind::List(_) | Kind::Map { .. })
     }
 
-    /// How many scalars it takes to spell out its equality.
+    /// How many comparisons it takes to spell out its equality, roughly.
     pub fn leaves(&self) -> usize {
         match &self.kind {
             Kind::Scalar(_) | Kind::Unknown => 1,
-            Kind::List(List { item, .. }) | Kind::Map { value: item, .. } => item.leaves(),
+            Kind::List(List { item, .. }) | Kind::Map { value: item, .. } => 2 + item.leaves(),
             Kind::Struct(members) => members.iter().map(|member| member.shape.leaves()).sum(),
             Kind::Enum(variants) => {
                 1 + variants.iter().map(|variant| variant.content.shape.leaves()).sum::<usize>()

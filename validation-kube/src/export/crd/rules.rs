@@ -40,8 +40,7 @@ pub(super) fn candidates(schema: &Json, check: &Check) -> Result<Vec<Candidate>,
 }
 
 fn forms(anchor: &Anchor, check: &Check) -> Vec<Vec<Form>> {
-    let new = anchor.scope(word("self"));
-    let on_create = Renderer::CREATE.check(check, &new);
+    let on_create = Renderer::CREATE.check(check, &anchor.scope(word("self")));
     let plain = vec![(on_create.clone(), false)];
     if !anchor.paired {
         return vec![plain];
@@ -50,13 +49,11 @@ fn forms(anchor: &Anchor, check: &Check) -> Vec<Vec<Form>> {
         let form = |ratchet| vec![(anchor.render(check, ratchet), false)];
         return [Ratchet::Semantic, Ratchet::Verbatim].map(form).into();
     }
-    let has_old = || word("oldSelf").call("hasValue", []);
-    let old = anchor.scope(word("oldSelf").call("value", [])).given(has_old());
-    let ratcheting = [Ratchet::Semantic, Ratchet::Verbatim].into_iter().flat_map(|ratchet| {
-        let whole = vec![(Renderer { old: Some(&old), ratchet }.check(check, &new), true)];
-        // The cost estimator loses the bounds of what is inside an optional.
-        [whole, vec![(has_old() | on_create.clone(), true), (anchor.render(check, ratchet), false)]]
-    });
+    // One rule could do for both, but through an optional `oldSelf` a null field is present and
+    // the cost estimator loses all bounds.
+    let unless_stored = word("oldSelf").call("hasValue", []) | on_create.clone();
+    let ratcheting = [Ratchet::Semantic, Ratchet::Verbatim]
+        .map(|ratchet| vec![(unless_stored.clone(), true), (anchor.render(check, ratchet), false)]);
     // The API server ratchets a rule on its whole node, unless evaluating it fails.
     let reads_only_node = anchor.place == check.subject
         && check.inputs == [Input::Value(check.subject.clone())]
@@ -67,8 +64,8 @@ fn forms(anchor: &Anchor, check: &Check) -> Vec<Vec<Form>> {
         && !matches!(check.test, Test::Cel(_));
     match (reads_only_node, is_simple) {
         (true, true) => vec![plain],
-        (true, false) => ratcheting.chain([plain]).collect(),
-        (false, _) => ratcheting.collect(),
+        (true, false) => ratcheting.into_iter().chain([plain]).collect(),
+        (false, _) => ratcheting.into(),
     }
 }
 
@@ -78,7 +75,7 @@ impl Candidate {
         for (expr, optional) in forms.iter().filter(|(expr, _)| *expr != TRUE) {
             let mut rule = error(anchor, check);
             rule["rule"] = expr.print(Dialect::Crd)?.into();
-            if *optional && expr.contains(&word("oldSelf")) {
+            if *optional {
                 rule["optionalOldSelf"] = true.into();
             }
             let cost = cost::of_rule(expr, anchor.value.schema) * anchor.runs();

@@ -16,7 +16,7 @@ use super::check::{Allowance, Check, Guard, Input, Test};
 use super::place::Place;
 use super::shape::Kind;
 
-/// An input with more fields than this, such as a container, is compared as it is written.
+/// An input that is larger than this, such as a container, is compared as it is written.
 const MAX_LEAVES: usize = 16;
 
 /// How an expression tells that the inputs of a failing check did not change.
