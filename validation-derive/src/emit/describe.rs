@@ -5,7 +5,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 
-use super::{Emitter, block, code, constant, field, ident, relation};
+use super::{Emitter, code, constant, field, hoisted, ident, relation};
 use crate::model::{
     Argument, Condition, Constant, Field, Kind, Literal, Name, PathStep, Reach, Representation,
     Style, Tag, Variant, Wrapper,
@@ -34,8 +34,7 @@ impl Emitter<'_> {
     }
 
     fn describe_variant(&self, variant: &Variant) -> TokenStream {
-        let (Variant { wire_name, other, .. }, inside) =
-            (variant, Emitter { ..*self }.in_variant(variant));
+        let (Variant { wire_name, other, .. }, inside) = (variant, self.in_variant(variant));
         let (tags, body, rust_name) = (
             self.tags(&variant.body.tags, None),
             inside.describe_body(),
@@ -224,7 +223,7 @@ fn condition(when: &Condition) -> TokenStream {
 }
 
 fn literal(constant: &Constant) -> TokenStream {
-    if let Some(variant) = block::variant_path(constant).and_then(|path| path.segments.last()) {
+    if let Some(variant) = hoisted::variant_path(constant).and_then(|path| path.segments.last()) {
         let name = variant.ident.unraw().to_string();
         return code!(__d::Literal::String(#name.into()));
     }

@@ -8,6 +8,9 @@ mod constant;
 #[cfg(feature = "describe")]
 mod describe;
 mod field;
+mod guard;
+mod hoisted;
+mod reach;
 mod record;
 mod relation;
 mod rule;

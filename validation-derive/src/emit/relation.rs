@@ -3,7 +3,7 @@
 use heck::ToUpperCamelCase;
 use proc_macro2::{Span, TokenStream};
 
-use super::{Emitter, block, code, code_at, constant, ident, rule};
+use super::{Emitter, code, code_at, constant, hoisted, ident, rule};
 use crate::hoist::plan::{Access, Group, Guard, Member};
 use crate::model::{Constant, Field, GroupKind, Kind, Literal, Name, PathStep, Reach, Tag};
 
@@ -76,7 +76,7 @@ impl Emitter<'_> {
         let detail = format!("may be set only when {} is {listed}", discriminator.wire_name());
         let modes = modes.iter().map(|(mode, guards)| {
             let (is_current, guards) =
-                (block::is(&code_at!(mode.span => input), mode), self.guards(guards));
+                (hoisted::is(&code_at!(mode.span => input), mode), self.guards(guards));
             code!(slot.mode(#is_current, #guards))
         });
         code!(#slot.forbid_outside(&[#(#modes),*], #detail))

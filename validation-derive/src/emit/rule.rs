@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use super::{Emitter, block, code, code_at, constant, field, ident};
+use super::{Emitter, code, code_at, constant, field, hoisted, ident};
 use crate::hoist::plan::{Expectation, Guard, Setting};
 use crate::model::{
     Argument, Condition, Constant, FieldPath, Kind, Literal, Reach, Representation, Tag, Wrapper,
@@ -122,7 +122,7 @@ impl Emitter<'_> {
 }
 
 pub(super) fn alternatives<'a>(values: impl Iterator<Item = &'a Constant>) -> String {
-    let word = |value| match block::variant_path(value).and_then(|path| path.segments.last()) {
+    let word = |value| match hoisted::variant_path(value).and_then(|path| path.segments.last()) {
         Some(variant) => variant.ident.to_string(),
         None => value.to_string(),
     };

@@ -1,16 +1,16 @@
 //! Turns lists of tags into blocks of steps.
 
 use std::cmp::Ordering;
-use std::mem;
 
+use super::merge::merge;
 use super::plan::{
     Access, Action, Block, Expectation, Guard, Plan, Probe, Refinement, Setting, Step,
 };
 use super::relations;
 use crate::check::compare;
 use crate::model::{
-    Argument, Body, Condition, Field, Kind, ListType, Literal, Reach, Style, Tag, Wrapper, any,
-    beside,
+    Argument, Body, Condition, Constant, Field, Kind, ListType, Literal, Reach, Style, Tag,
+    Wrapper, any, beside,
 };
 
 /// The block of a struct or variant: its own tags, then each field's.
@@ -223,7 +223,7 @@ fn list_mode<'a>(
     block: &mut Block<'a>,
     tag: &'a Tag,
     field: &'a Field,
-    mode: (&'a crate::model::Constant, Vec<Guard<'a>>),
+    mode: (&'a Constant, Vec<Guard<'a>>),
 ) {
     for step in &mut block.steps {
         if let Action::Unlisted { discriminator, modes } = &mut step.action
@@ -252,58 +252,6 @@ fn discriminator<'a>(holder: &'a Body, modality: &str) -> Option<(&'a Field, Vec
         })
     }
     holder.fields.iter().find_map(|field| Some((field, guards(&field.tags, modality)?)))
-}
-
-/// Joins the steps that have one target but stood in different wrappers, so that the gates of
-/// one stop the other, as they would without the wrappers.
-pub(super) fn merge(block: &mut Block) {
-    for mut step in mem::take(&mut block.steps) {
-        let same_target = |earlier: &Step| {
-            earlier.refinements == step.refinements
-                && match (&earlier.action, &step.action) {
-                    (Action::Into(a, _), Action::Into(b, _)) => {
-                        a == b && earlier.tag.is_some() && step.tag.is_some()
-                    }
-                    (Action::When(a, _), Action::When(b, _)) => a == b,
-                    _ => false,
-                }
-        };
-        let Some(mut position) = block.steps.iter().position(same_target) else {
-            block.steps.push(step);
-            continue;
-        };
-        // A wrapper that is off must not move the errors of the other step.
-        let is_advice =
-            |guard: &Guard| matches!(guard, Guard::Plain(Wrapper::Warn | Wrapper::Alpha { .. }));
-        if !block.steps[position].guards.is_empty() && !step.guards.iter().any(is_advice) {
-            block.steps[position..].rotate_left(1);
-            position = block.steps.len() - 1;
-        }
-        let earlier = &mut block.steps[position];
-        let (first, second) = (take_guarded(earlier), take_guarded(&mut step));
-        if let Some(inner) = earlier.inner_mut() {
-            inner.probes = [first.probes, second.probes].concat();
-            inner.forks = [first.forks, second.forks].concat();
-            inner.refinements = [first.refinements, second.refinements].concat();
-            inner.steps = [first.steps, second.steps].concat();
-            merge(inner);
-        }
-    }
-}
-
-/// Takes a step's block, with the step's guards moved onto the steps inside.
-fn take_guarded<'a>(step: &mut Step<'a>) -> Block<'a> {
-    let (guards, mut block) =
-        (mem::take(&mut step.guards), step.inner_mut().map(mem::take).unwrap_or_default());
-    if !guards.is_empty() {
-        let refinements = mem::take(&mut block.refinements);
-        for step in &mut block.steps {
-            step.guards.splice(..0, guards.iter().cloned());
-            step.refinements.splice(..0, refinements.iter().cloned());
-        }
-        block.forks.iter_mut().for_each(|(own, _)| _ = own.splice(..0, guards.iter().cloned()));
-    }
-    block
 }
 
 /// Whether a tag refuses 0. A constant whose value is unknown here gets the benefit of the doubt.

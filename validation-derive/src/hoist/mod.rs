@@ -5,6 +5,7 @@
 //! together with the route to its value, so that it runs on its own inputs.
 
 mod lower;
+mod merge;
 pub mod plan;
 mod relations;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::lower::merge;
+use super::merge::merge;
 use super::plan::{Access, Action, Block, Group, Guard, Member, Plan, Probe, Step};
 use crate::model::{GroupKind, Kind, Tag};
 

@@ -1,6 +1,7 @@
 //! Stage 1: from syntax to the model.
 
 mod arguments;
+mod kinds;
 pub mod pattern;
 mod shape;
 mod spelling;

@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 
-use super::tags::STRUCTURAL;
+use super::kinds::STRUCTURAL;
 use crate::errors::closest;
 use crate::rules::{RULES, Takes};
 

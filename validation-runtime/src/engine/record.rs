@@ -53,10 +53,16 @@ pub struct Parent<'a, U> {
     mode: PhantomData<U>,
 }
 
+type Fielded<'a, U, T> = (Parent<'a, U>, &'a T, &'a T);
+
 impl<'a, S: Site> Slot<'a, S> {
     /// The struct and its counterpart. Without one it stands in for itself, and is not read.
     #[inline]
-    pub fn fields(&self) -> Option<(Parent<'a, S::Mode>, &'a S::Leaf, &'a S::Leaf)> {
+    pub fn fields(&self) -> Option<Fielded<'a, S::Mode, S::Leaf>> {
+        #[expect(
+            clippy::question_mark,
+            reason = "`?` is one more function for each struct in a debug build"
+        )]
         let Some(new) = self.pair.new else { return None };
         let (old, has_counterpart) = match self.pair.old {
             Some(Some(old)) if S::Mode::UPDATE => (old, true),

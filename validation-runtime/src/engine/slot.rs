@@ -53,6 +53,13 @@ impl<K: Compare, P: Presence, U: Mode, E: Compare<Leaf = K::Leaf>> Site for Of<K
 
 pub type Domain<S> = <<S as Site>::Kind as Kind>::Domain;
 
+type Refined<S, R> = Of<
+    <<S as Site>::Kind as Kind>::Refined<R>,
+    <S as Site>::Presence,
+    <S as Site>::Mode,
+    <S as Site>::Equality,
+>;
+
 /// A leaf beside its stored counterpart.
 pub struct Pair<'a, L: ?Sized> {
     pub(crate) scope: Scope<'a>,
@@ -194,9 +201,7 @@ impl<'a, S: Site> Slot<'a, S> {
 
     /// The same value, as a `format` or a list identity beside the coming tags describes it.
     #[inline]
-    pub fn refine<R: Refine>(
-        self,
-    ) -> Slot<'a, Of<<S::Kind as Kind>::Refined<R>, S::Presence, S::Mode, S::Equality>>
+    pub fn refine<R: Refine>(self) -> Slot<'a, Refined<S, R>>
     where
         <S::Kind as Kind>::Refined<R>: Compare,
     {

@@ -137,7 +137,7 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Compare for Map<M, V> {
     #[inline]
     fn descend<U: Mode>(_: &M, pair: Pair<'_, M>) {
         if <M::Key as Value>::HAS_RULES {
-            Self::each_key::<U>(pair, |key| <M::Key as Value>::descend(key));
+            Self::each_key::<U>(pair, <M::Key as Value>::descend);
         }
         if items_have_rules::<M::Value, V>() {
             descend_into_items::<Self, U>(pair);

@@ -192,5 +192,5 @@ const fn items_have_rules<T: Value<V>, V>() -> bool {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn descend_into_items<K: Collection, U: Mode>(pair: Pair<'_, K::Leaf>) {
-    K::each_item::<U>(pair, |item| K::Item::check(item));
+    K::each_item::<U>(pair, K::Item::check);
 }

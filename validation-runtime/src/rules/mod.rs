@@ -11,6 +11,7 @@ pub mod operand;
 pub mod pattern;
 pub mod presence;
 pub mod reach;
+pub mod reference;
 pub mod size;
 pub mod text;
 pub mod transition;

@@ -1,4 +1,4 @@
-//! What a value is compared with: a literal, a constant or another field.
+//! What a value is compared with: a literal or a constant.
 //!
 //! A literal's type tells what it can stand for, so a wrong one fails `cargo check` at its tag.
 
@@ -8,11 +8,10 @@ use crate::Quoted;
 use crate::engine::atom::Atom;
 use crate::engine::flow::Flow;
 use crate::engine::record::{Enum, Variant};
-use crate::engine::slot::{Domain, Site, Slot};
 use crate::engine::value::{Peel, shown};
 use crate::engine::view::Plain;
 use crate::kinds::Kind;
-use crate::kinds::domain::{self, ComparesWith, Exact};
+use crate::kinds::domain::{self, ComparesWith};
 use crate::parse::{self, Quantity};
 
 #[diagnostic::on_unimplemented(
@@ -185,83 +184,6 @@ impl<T> Clone for Constant<'_, T> {
 impl<T: Peel> fmt::Display for Constant<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         shown::<T, Plain>(self.0).map_or(Ok(()), |value| value.fmt(f))
-    }
-}
-
-/// `field(a.b)`.
-impl<S: Site, D: ComparesWith<Domain<S>>> Operand<D> for Slot<'_, S>
-where
-    Domain<S>: Exact,
-{
-    #[inline]
-    fn atom(&self) -> Option<Atom<'_>> {
-        self.pair.new.and_then(S::Kind::atom)
-    }
-
-    #[inline]
-    fn facts(&self) -> Flow {
-        Flow::SENSITIVE.when(self.pair.scope.is_sensitive())
-    }
-}
-
-/// The field's path, and its value unless that is a secret.
-impl<S: Site> fmt::Display for Slot<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.pair.scope.path().fmt(f)?;
-        let value =
-            self.pair.new.filter(|_| !self.pair.scope.is_sensitive()).and_then(S::Kind::show);
-        value.map_or(Ok(()), |value| write!(f, " ({value})"))
-    }
-}
-
-/// `field(a.b, or = default)`.
-#[derive(Clone, Copy)]
-pub struct Or<F, O>(F, O);
-
-impl<S: Site> Slot<'_, S> {
-    #[inline]
-    pub fn or<O: Operand<Domain<S>>>(self, default: O) -> Or<Self, O> {
-        Or(self, default)
-    }
-
-    /// Whether this input of a cross-field rule changed. Under a `None` parent it is `None`.
-    #[inline]
-    pub fn input_changed(&self) -> bool {
-        !self.equals(self.stored())
-    }
-}
-
-impl<S: Site, O: Operand<Domain<S>>> Or<Slot<'_, S>, O> {
-    #[inline]
-    fn of<'a>(&'a self, leaf: Option<&'a S::Leaf>) -> Option<Atom<'a>> {
-        leaf.map_or_else(|| self.1.atom(), S::Kind::atom)
-    }
-
-    #[inline]
-    pub fn input_changed(&self) -> bool {
-        self.of(self.0.value()) != self.of(self.0.stored())
-    }
-}
-
-impl<S: Site, O: Operand<Domain<S>>, D: ComparesWith<Domain<S>>> Operand<D> for Or<Slot<'_, S>, O>
-where
-    Domain<S>: Exact,
-{
-    #[inline]
-    fn atom(&self) -> Option<Atom<'_>> {
-        self.of(self.0.value())
-    }
-
-    #[inline]
-    fn facts(&self) -> Flow {
-        Operand::<D>::facts(&self.0)
-    }
-}
-
-impl<S: Site, O: fmt::Display> fmt::Display for Or<Slot<'_, S>, O> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)?;
-        self.0.value().map_or_else(|| write!(f, " ({} by default)", self.1), |_| Ok(()))
     }
 }
 

@@ -42,7 +42,7 @@ impl Emitter<'_> {
     fn variant_members(&self, variant: &Variant) -> Vec<Member> {
         let text = |name| (0, vec![name], code!(__rt::cel::text_part()));
         let content = name(&variant.content_step());
-        let members = Emitter { ..*self }.in_variant(variant).members(content.clone());
+        let members = self.in_variant(variant).members(content.clone());
         let empty = content.filter(|_| members.is_empty());
         name(&variant.name_step()).into_iter().chain(empty).map(text).chain(members).collect()
     }
