@@ -85,5 +85,5 @@ mod manual {
         )*};
     }
 
-    pages!(Cel: "docs/cel.md", Errors: "docs/errors.md", Ratcheting: "docs/ratcheting.md", Types: "docs/types.md");
+    pages!(Cel: "docs/cel.md", Errors: "docs/errors.md", Ratcheting: "docs/ratcheting.md", Types: "docs/types.md", Architecture: "docs/architecture.md", Readme: "README.md");
 }

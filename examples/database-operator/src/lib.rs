@@ -39,3 +39,7 @@ struct CommandLinePage;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/export.md")]
 struct ExportPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/kube.md")]
+struct KubePage;
