@@ -43,7 +43,8 @@ impl Resource {
         style: Style,
     ) -> Self {
         let schema = style.schema(&Description::of::<Sample<T>>());
-        Self::new::<Sample<T>>(name, json!({"schema": {"openAPIV3Schema": schema}}))
+        let resource = Self::new::<Sample<T>>(name, json!({"schema": {"openAPIV3Schema": schema}}));
+        if style.bounded { resource.bounded(16, 400) } else { resource }
     }
 
     fn new<K: Validate + DeserializeOwned + Send + Sync + 'static>(
@@ -75,6 +76,24 @@ impl Resource {
 
     pub fn enable(self, options: &[&str]) -> Self {
         Self { options: options.iter().map(|&option| option.to_owned()).collect(), ..self }
+    }
+
+    /// Gives every list, map and string a maximum size in the schema.
+    pub fn bounded(mut self, items: u32, length: u32) -> Self {
+        fn bound(schema: &mut Value, items: u32, length: u32) {
+            let Value::Object(keywords) = schema else { return };
+            let limit = match keywords.get("type").and_then(Value::as_str) {
+                Some("array") => Some(("maxItems", items)),
+                Some("string") => Some(("maxLength", length)),
+                _ => keywords
+                    .contains_key("additionalProperties")
+                    .then_some(("maxProperties", items)),
+            };
+            keywords.values_mut().for_each(|inner| bound(inner, items, length));
+            keywords.extend(limit.map(|(keyword, size)| (keyword.to_owned(), json!(size))));
+        }
+        bound(&mut self.version["schema"], items, length);
+        self
     }
 
     pub fn schema(&self) -> &Value {

@@ -26,29 +26,22 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn schema(&mut self, ty: &'a Type) -> Value {
-        let (mut schema, bound) = match ty {
-            Type::Bool => (json!({"type": "boolean"}), None),
-            Type::Integer => (json!({"type": "integer"}), None),
-            Type::String => (json!({"type": "string"}), Some(("maxLength", 400))),
-            Type::List(item) => {
-                (json!({"type": "array", "items": self.schema(item)}), Some(("maxItems", 16)))
+        match ty {
+            Type::Bool => json!({"type": "boolean"}),
+            Type::Integer => json!({"type": "integer"}),
+            Type::String => json!({"type": "string"}),
+            Type::List(item) => json!({"type": "array", "items": self.schema(item)}),
+            Type::Map { value, .. } => {
+                json!({"type": "object", "additionalProperties": self.schema(value)})
             }
-            Type::Map { value, .. } => (
-                json!({"type": "object", "additionalProperties": self.schema(value)}),
-                Some(("maxProperties", 16)),
-            ),
             Type::Optional(inner) => {
                 let mut schema = self.schema(inner);
                 schema["nullable"] = json!(true);
-                return schema;
+                schema
             }
-            Type::Named(name) => return self.named(name),
+            Type::Named(name) => self.named(name),
             other => unimplemented!("no conformance type has a {other:?}"),
-        };
-        if let Some((keyword, size)) = bound.filter(|_| self.style.bounded) {
-            schema[keyword] = json!(size);
         }
-        schema
     }
 
     fn named(&mut self, name: &'a str) -> Value {

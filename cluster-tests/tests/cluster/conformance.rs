@@ -28,7 +28,7 @@ macro_rules! fixtures {
             }
         })*
 
-        fn resources(style: Style) -> Vec<Resource> {
+        pub fn resources(style: Style) -> Vec<Resource> {
             vec![$(Resource::with_spec::<$name::$ty>(stringify!($name), style)),*]
         }
     };

@@ -13,6 +13,7 @@ macro_rules! resource {
     };
 }
 
+mod accepted;
 mod combinations;
 mod conformance;
 mod example;

@@ -79,6 +79,23 @@ async fn cel_sees_durations_and_sets() {
     updates(Resource::of::<Job>("job"), stored, &cases, invalid).await;
 }
 
+resource! { "Roster":
+    pub struct RosterSpec {
+        #[k8s(list_type = "set", update(no_remove_item))]
+        ids: Vec<i32>,
+        #[k8s(minimum = 0)]
+        size: i32,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn a_long_list_does_not_stop_other_edits() {
+    let stored = json!({"ids": Vec::from_iter(0..3000), "size": 1});
+    let cases = [(json!({"size": 2}), true), (json!({"size": -1}), false)];
+    updates(Resource::of::<Roster>("roster"), stored, &cases, json!({"ids": [], "size": -1})).await;
+}
+
 macro_rules! formats {
     ($($field:ident $format:tt)*) => {
         resource! { "Spelled": pub struct SpelledSpec { $(#[k8s(format = $format)] #[serde(rename = $format)] $field: Option<String>),* } }

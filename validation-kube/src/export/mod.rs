@@ -18,6 +18,7 @@ mod render;
 mod report;
 mod schema;
 mod shape;
+mod unfold;
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
     CustomResourceDefinition, CustomResourceDefinitionVersion,

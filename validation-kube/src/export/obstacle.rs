@@ -56,6 +56,7 @@ obstacles! {
         "keep to RE2's syntax, or run the webhook";
     Expression: "it uses a value in a way that cannot be converted",
         "compare or read the value's fields one by one, or run the webhook";
+    Function: "it calls a function that Kubernetes 1.34 lacks", WEBHOOK;
     Unsupported: "this combination of tags has no form in CEL", WEBHOOK;
     OutOfReach: "it reads a field that is out of its reach", WEBHOOK;
 }

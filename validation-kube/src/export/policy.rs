@@ -12,11 +12,12 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde_json::Value as Json;
 
 use super::cel::print::one_line;
-use super::cel::{Dialect, Expr, TRUE, constant, word};
-use super::check::{Check, Source, Stage};
+use super::cel::{Dialect, Expr, FALSE, TRUE, all, constant, word};
+use super::check::{Check, Source, Stage, Test};
 use super::place::Place;
 use super::render::{Ratchet, Renderer, Scope, Value};
 use super::schema::Schema;
+use super::shape::Kind;
 use super::{Obstacle, Outcome};
 
 /// A policy and the binding that puts it into effect.
@@ -159,6 +160,22 @@ impl Target<'_> {
     }
 }
 
+/// Whether the lists that a check searches are as they were. A search is quadratic, and a long
+/// list must not stop edits elsewhere by running out of steps.
+fn untouched<'a>(check: &Check, new: &Scope<'a>, old: &Scope<'a>) -> Expr {
+    let searches =
+        check.test.is_transition() || matches!(check.test, Test::Unique { .. } | Test::KeyOf(_));
+    let is_in_list = check.subject.0.iter().any(|(_, shape)| matches!(shape.kind, Kind::List(_)));
+    if !searches || !is_in_list {
+        return FALSE;
+    }
+    all([&check.subject].into_iter().chain(check.places()).map(|place| {
+        let collection = place.0.iter().position(|(_, shape)| shape.is_collection());
+        let place = place.prefix(collection.map_or(place.depth(), |index| index + 1));
+        old.get(&place).reached & new.get(&place).is_verbatim(&old.get(&place))
+    }))
+}
+
 /// `None` for a check that cannot fail.
 type Written = Result<Option<Validation>, Obstacle>;
 
@@ -169,7 +186,9 @@ fn validation<'a>(check: &Check, scope: &dyn Fn(Expr) -> Scope<'a>) -> Written {
     }
     let is_update = !word("oldObject").equals(constant(Json::Null));
     let (new, old) = (scope(word("object")), scope(word("oldObject")).given(is_update));
-    let render = |ratchet| Renderer { old: Some(&old), ratchet }.check(check, &new);
+    let untouched = untouched(check, &new, &old);
+    let render =
+        |ratchet| untouched.clone() | Renderer { old: Some(&old), ratchet }.check(check, &new);
     let semantic = render(Ratchet::Semantic);
     if semantic == TRUE {
         return Ok(None);

@@ -1,8 +1,9 @@
-//! `check`, `audit`, `rules` and `diff`, through the built binary.
+//! The subcommands that print or check something, through the built binary.
 
 mod audit;
 mod check;
 mod cluster;
+mod export;
 mod rules;
 
 use std::io::Write;

@@ -186,6 +186,10 @@ fn call<'a>(name: &str, first: Estimate<'a>, rest: &[Estimate<'a>]) -> Estimate<
             Estimate::new(first.traversal(), first.size)
         }
         ("indexOf" | "lastIndexOf", _) => scalar(first.traversal()),
+        (
+            "getHost" | "getHostname" | "getScheme" | "getPort" | "getEscapedPath" | "getQuery",
+            _,
+        ) => Estimate::new(1.0, UNKNOWN),
         ("bytes", []) => Estimate::new(first.traversal(), 4.0 * first.size),
         ("split", _) => Estimate::new(2.0 * first.traversal(), first.size),
         ("replace" | "join" | "format" | "charAt" | "min" | "max" | "of", _) => {

@@ -82,12 +82,25 @@ fn simplify(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::If, [Const(Json::Bool(holds)), then, otherwise]) => {
             if *holds { then } else { otherwise }.clone()
         }
-        (Op::If, [test, then, Const(Json::Bool(true))]) => is(test, false) | then.clone(),
-        (Op::If, [test, then, Const(Json::Bool(false))]) => test.clone() & then.clone(),
+        (Op::If, [test, then, Const(Json::Bool(true))]) if is_presence(test) => {
+            is(test, false) | then.clone()
+        }
+        (Op::If, [test, then, Const(Json::Bool(false))]) if is_presence(test) => {
+            test.clone() & then.clone()
+        }
         (Op::Loop("all", _), [_, body]) if *body == TRUE => TRUE,
         (Op::Loop("exists", _), [_, body]) if *body == FALSE => FALSE,
         _ => return None,
     })
+}
+
+/// Whether an expression only asks what is there. Any other may fail, which `&&` and `||` hide.
+fn is_presence(expr: &Expr) -> bool {
+    match expr {
+        Expr::Apply(Op::And | Op::Or | Op::Not, terms) => terms.iter().all(is_presence),
+        Expr::Apply(Op::Infix("==" | "!="), sides) => sides[1] == constant(Json::Null),
+        _ => matches!(expr, Expr::Apply(Op::Has(_), _)),
+    }
 }
 
 /// Whether an expression can only be a bool. A field could also be null.

@@ -94,6 +94,7 @@ fn operation(op: &Op, args: &[Expr], dialect: Dialect) -> Result<(String, Bindin
             (format!("{} {sign} {}", arg(0, left), arg(1, Prefix)), Sum)
         }
         Op::Infix(sign) => (format!("{} {sign} {}", arg(0, Sum), arg(1, Sum)), Comparison),
+        Op::Function(name) if name == "-" => (format!("-({})", arg(0, If)), Prefix),
         Op::Function(name) => (format!("{name}({})", list(0, If, ", ")), Member),
         Op::Method(name) => (format!("{}.{name}({})", arg(0, Member), list(1, If, ", ")), Member),
         Op::Loop(name, variables) => {

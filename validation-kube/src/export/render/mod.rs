@@ -2,6 +2,7 @@
 
 mod equal;
 mod predicates;
+mod scalar;
 mod scope;
 mod user;
 mod value;

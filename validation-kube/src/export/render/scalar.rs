@@ -1,0 +1,115 @@
+//! Single values, once [read](Value::read): their text, their CEL type and their order.
+
+use std::rc::Rc;
+
+use serde_json::{Value as Json, json};
+use validation_runtime::describe::Literal;
+
+use super::Value;
+use crate::export::cel::{Dialect, Expr, TRUE, constant};
+use crate::export::schema::Schema;
+use crate::export::shape::{Kind, Scalar, Shape, Unit};
+use crate::export::{Obstacle, formats};
+
+impl Value<'_> {
+    /// A constant of this value's type.
+    pub fn literal(&self, literal: &Literal) -> Self {
+        let scalar = match (literal, self.shape.unit()) {
+            (Literal::String(text), Some(Unit::Time | Unit::Date)) => {
+                Scalar::Typed(if text.contains('T') { Unit::Time } else { Unit::Date })
+            }
+            (_, Some(unit)) => Scalar::Typed(unit),
+            (Literal::Integer(_), _) if self.shape.scalar() != Some(Scalar::Float) => {
+                Scalar::Integer
+            }
+            (Literal::Integer(_) | Literal::Float(_), _) => Scalar::Float,
+            (Literal::Bool(_), _) => Scalar::Bool,
+            (Literal::String(_), _) => Scalar::Text,
+        };
+        let json = match literal {
+            Literal::Integer(number) if self.shape.unit().is_some() => {
+                Some(number.to_string().into())
+            }
+            Literal::Integer(number) if scalar == Scalar::Float => Some(json!(*number as f64)),
+            Literal::Integer(number) => i64::try_from(*number).ok().map(Json::from),
+            Literal::Float(number) => number.is_finite().then(|| json!(number)),
+            Literal::Bool(value) => Some(json!(value)),
+            Literal::String(text) => Some(json!(text)),
+        };
+        let wire = json.map_or(Obstacle::Arithmetic.into(), constant);
+        Self::new(Dialect::Policy, Rc::new(Shape::new(Kind::Scalar(scalar))), Schema::UNKNOWN, wire)
+    }
+
+    /// The type that the API server has already given to a string.
+    pub fn retyped(&self) -> Option<Unit> {
+        let typed = self.dialect == Dialect::Crd && !matches!(self.wire, Expr::Const(_));
+        formats::unit(self.schema.format()).filter(|unit| typed && *unit != Unit::Quantity)
+    }
+
+    pub fn text(&self) -> Expr {
+        match self.shape.scalar() {
+            _ if self.retyped().is_some() => Obstacle::Retyped.into(),
+            Some(Scalar::Typed(Unit::Quantity)) if self.schema.type_name() != "string" => {
+                self.wire.clone().through("string")
+            }
+            _ => self.wire.clone(),
+        }
+    }
+
+    /// The value as CEL's own type for it. Bytes stay in base64.
+    pub fn parsed(&self) -> Expr {
+        match (self.shape.scalar(), self.shape.unit()) {
+            (_, Some(unit)) if self.retyped() == Some(unit) && unit != Unit::Bytes => {
+                self.wire.clone()
+            }
+            (_, Some(Unit::Quantity)) => self.text().through("quantity"),
+            (_, Some(Unit::Duration)) => self.text().through("duration"),
+            (_, Some(Unit::Time)) => self.text().through("timestamp"),
+            (_, Some(Unit::Date)) => {
+                self.text().infix("+", constant("T00:00:00Z")).through("timestamp")
+            }
+            (Some(Scalar::Float), _) if self.dialect == Dialect::Policy => {
+                self.wire.clone().through("double")
+            }
+            (None, _) if matches!(self.shape.kind, Kind::Unknown) => Obstacle::Opaque.into(),
+            _ => self.text(),
+        }
+    }
+
+    /// How many bytes a base64 string stands for.
+    pub fn decoded_size(&self) -> Expr {
+        let digits = self.text().call("replace", [constant("="), constant("")]).through("size");
+        digits.infix("*", constant(3)).infix("/", constant(4))
+    }
+
+    /// Whether [`parsed`](Self::parsed) works. If not, its format reports that.
+    pub fn parses(&self) -> Expr {
+        match (self.shape.scalar(), self.shape.unit()) {
+            (_, Some(Unit::Quantity)) if matches!(self.wire, Expr::Const(_)) => {
+                self.text().matches(formats::syntax(Unit::Quantity))
+            }
+            (_, Some(Unit::Quantity)) => self.text().through("isQuantity"),
+            (Some(Scalar::Formatted(unit)), _) if self.retyped().is_none() => {
+                self.text().matches(formats::syntax(unit))
+            }
+            _ => TRUE,
+        }
+    }
+
+    pub fn compare(&self, sign: &'static str, other: &Self) -> Expr {
+        let is = |scalar| [self, other].iter().any(|side| side.shape.scalar() == Some(scalar));
+        let convert = |side: &Self| match side.shape.scalar() {
+            Some(Scalar::Integer) if is(Scalar::Float) => side.parsed().through("double"),
+            Some(Scalar::Integer) if self.shape.unit().is_some() => {
+                constant("0").through("quantity").call("add", [side.parsed()])
+            }
+            _ => side.parsed(),
+        };
+        match self.shape.unit() {
+            Some(Unit::Quantity) => {
+                convert(self).call("compareTo", [convert(other)]).infix(sign, constant(0))
+            }
+            _ => convert(self).infix(sign, convert(other)),
+        }
+    }
+}
