@@ -9,10 +9,12 @@ import sys
 from collections import defaultdict
 
 UNITS = {"ps": 1e-3, "ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}
+# The first of these that a group has is its base. A group without one is a list of times.
+BASES = ("equals", "parse", "bare", "ours")
 ROW = re.compile(r"^(?P<indent>[│ ]*)[├╰]─ (?P<name>\S+)\s*(?:(?P<time>[\d.]+) (?P<unit>\S?s)\b)?")
 
 name, *filters = sys.argv[1:] or sys.exit(__doc__)
-features = [] if name in ("peers", "scaling") else ["--all-features"]
+features = [] if name in ("peers", "scaling") else ["--features", "kube"]
 command = ["cargo", "bench", "-q", "-p", "validation-benchmarks", *features, "--bench", name, "--"]
 output = subprocess.run([*command, "--min-time", "0.3", *filters], check=True, stdout=subprocess.PIPE, text=True).stdout
 
@@ -27,5 +29,5 @@ for row in filter(None, map(ROW.match, output.splitlines())):
         groups[" ".join(group)][last] = float(row["time"]) * UNITS[row["unit"]]
 
 for group, times in groups.items():
-    base = next((times[name] for name in ("equals", "ours") if name in times), min(times.values()))
+    base = next((times[name] for name in BASES if name in times), min(times.values()))
     print(f"{group}: " + ", ".join(f"{name} {time:,.0f} ns ({time / base:.2f}x)" for name, time in times.items()))
