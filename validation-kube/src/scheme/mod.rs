@@ -4,9 +4,11 @@ mod builder;
 pub(crate) mod decode;
 mod kind;
 mod migration;
+mod panic_hook;
 mod registration;
 mod repair;
 pub(crate) mod request;
+pub(crate) mod smallest;
 pub(crate) mod tags;
 pub(crate) mod telemetry;
 

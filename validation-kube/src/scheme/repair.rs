@@ -5,11 +5,13 @@
 //! only yes-or-no questions, so it sees through `flatten`, tagged enums and custom impls.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::mem::discriminant;
 
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 use validation_runtime::{Error, ErrorList, Report, Segment};
 
+use super::smallest::smallest;
 use super::{Kind, Object, internal, tags};
 
 /// How many bytes one repair may read. Each graft reads the whole object again.
@@ -53,6 +55,7 @@ impl Salvage {
         let mut grafter = Grafter {
             kind,
             object: parse(new)?,
+            blanks: &blanks(kind),
             path: Vec::new(),
             repaired: BTreeSet::new(),
             attempts_left: MAX_WORK / (new.len() + old.len()),
@@ -88,10 +91,20 @@ fn place(path: &[Segment]) -> Place {
     path.iter().map(name).collect()
 }
 
+/// An empty list, an empty map, and the smallest object of each type of the kind.
+fn blanks(kind: &Kind) -> Vec<Value> {
+    let description = kind.description();
+    let of_types =
+        description.definitions.values().filter_map(|it| smallest(description, &it.body));
+    let objects = of_types.filter(|it| it.as_object().is_some_and(|fields| !fields.is_empty()));
+    [json!([]), json!({})].into_iter().chain(objects).collect()
+}
+
 struct Grafter<'a> {
     kind: &'a Kind,
     /// Always readable. It starts as the new object and moves towards the old one.
     object: Value,
+    blanks: &'a [Value],
     /// The part of `object` that is being worked on.
     path: Vec<Segment>,
     repaired: BTreeSet<Place>,
@@ -131,9 +144,26 @@ impl Grafter<'_> {
     /// Gives one part of the current place its old value, or removes it if it had none.
     fn graft(&mut self, part: Segment, old: Option<&Value>) -> Result<(), Error> {
         if !self.try_replace(&part, old)? {
+            let old = old.unwrap_or(&Value::Null);
+            self.restore_removed(&part, old)?;
             self.path.push(part);
-            self.graft_parts(old.unwrap_or(&Value::Null))?;
+            self.graft_parts(old)?;
             self.path.pop();
+        }
+        Ok(())
+    }
+
+    /// Where the update removes a list or an object, the first blank that fits serves to graft
+    /// onto. Otherwise it would seem never to have been there, and no rule would miss it.
+    fn restore_removed(&mut self, part: &Segment, old: &Value) -> Result<(), Error> {
+        if self.here().and_then(|it| child(it, part)).is_some_and(|new| !new.is_null()) {
+            return Ok(());
+        }
+        let is_alike = |blank: &&Value| discriminant(*blank) == discriminant(old);
+        for blank in self.blanks.iter().filter(is_alike) {
+            if self.try_replace(part, Some(blank))? {
+                break;
+            }
         }
         Ok(())
     }
@@ -169,10 +199,14 @@ impl Grafter<'_> {
     }
 
     fn here(&mut self) -> Option<&mut Value> {
-        self.path.iter().try_fold(&mut self.object, |value, part| match part {
-            Segment::Index(index) => value.get_mut(index),
-            Segment::Key(name) => value.get_mut(name),
-            Segment::Field(name) => value.get_mut(&**name),
-        })
+        self.path.iter().try_fold(&mut self.object, child)
+    }
+}
+
+fn child<'v>(value: &'v mut Value, part: &Segment) -> Option<&'v mut Value> {
+    match part {
+        Segment::Index(index) => value.get_mut(index),
+        Segment::Key(name) => value.get_mut(name),
+        Segment::Field(name) => value.get_mut(&**name),
     }
 }

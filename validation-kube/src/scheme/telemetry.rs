@@ -1,19 +1,18 @@
 //! Counters and logs. A label holds only names from the program's source.
 
 use std::collections::HashSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use metrics::{Label, counter};
 use validation_runtime::{Error, ErrorList, Quoted, Report};
 
-use super::{Kind, internal};
+use super::{Kind, internal, panic_hook};
 
 /// How many of one request's mismatches are logged. All are counted.
 const MAX_LOGGED_MISMATCHES: usize = 20;
 
 /// Runs the user's code. A panic is counted, logged and returned as an `InternalError`.
 pub(crate) fn catch_panic<T>(kind: &Kind, run: impl FnOnce() -> T) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(run)).map_err(|payload| {
+    panic_hook::catch(kind.has_secrets, run).map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str);
         let text = text.or(payload.downcast_ref::<&str>().copied()).filter(|_| !kind.has_secrets);
         let panic = Quoted(text.unwrap_or("(withheld)"));

@@ -1,6 +1,8 @@
 //! A validating admission webhook for the kinds of a [`Scheme`].
 
 mod configuration;
+#[cfg(feature = "server")]
+mod gate;
 mod request;
 mod response;
 #[cfg(feature = "router")]

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use axum::routing::get;
 use axum_server::Handle;
-use axum_server::accept::NoDelayAcceptor;
 use axum_server::tls_rustls::RustlsAcceptor;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 
 use super::Webhook;
+use super::gate::Gate;
 use super::router::{CLIENT_TIMEOUT, router};
 use super::tls::Identity;
 
@@ -21,6 +21,8 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 /// Less than the 30 s that Kubernetes gives a pod to stop.
 const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(20);
 
+/// An API server opens one for each review under way, and by default has at most 600 requests.
+const MAX_CONNECTIONS: usize = 4096;
 const CONNECTION_BUFFER_BYTES: usize = 64 << 10;
 
 /// Why the server cannot run.
@@ -48,6 +50,7 @@ pub struct Server {
     address: SocketAddr,
     identity: Identity,
     client_timeout: Duration,
+    max_connections: usize,
     render_metrics: Option<Arc<dyn Fn() -> String + Send + Sync>>,
 }
 
@@ -70,6 +73,7 @@ impl Server {
             address,
             identity,
             client_timeout: CLIENT_TIMEOUT,
+            max_connections: MAX_CONNECTIONS,
             render_metrics: None,
         })
     }
@@ -79,11 +83,18 @@ impl Server {
         self.address
     }
 
-    /// How long a client may take over each of the handshake, its first headers and a body.
-    /// The default is 10 s.
+    /// How long a client may take over each of the handshake, its first headers and a body, and
+    /// how long it may leave an answer unread. The default is 10 s.
     #[must_use]
     pub fn client_timeout(mut self, timeout: Duration) -> Self {
         self.client_timeout = timeout;
+        self
+    }
+
+    /// How many connections may be open. Further ones are closed at once. The default is 4,096.
+    #[must_use]
+    pub fn max_connections(mut self, limit: usize) -> Self {
+        self.max_connections = limit;
         self
     }
 
@@ -114,10 +125,15 @@ impl Server {
 
         let failed = |error| ServerError::Listen(self.address, error);
         let handle = Handle::new();
+        let gate = Gate {
+            server: handle.clone(),
+            max_connections: self.max_connections,
+            write_timeout: self.client_timeout,
+        };
         let tls = RustlsAcceptor::new(self.identity.config.clone());
         let mut server = axum_server::from_tcp(self.listener)
             .map_err(failed)?
-            .acceptor(tls.handshake_timeout(self.client_timeout).acceptor(NoDelayAcceptor))
+            .acceptor(tls.handshake_timeout(self.client_timeout).acceptor(gate))
             .first_request_timeout(self.client_timeout)
             .handle(handle.clone())
             .http1_only();

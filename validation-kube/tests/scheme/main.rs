@@ -3,6 +3,7 @@
 mod decoding;
 mod migration;
 mod observe;
+mod panics;
 mod releases;
 mod repair;
 mod requests;

@@ -1,5 +1,7 @@
 //! Updates of stored objects that today's types cannot read.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use validation_runtime::Validate;
@@ -138,6 +140,37 @@ fn a_value_repaired_in_a_shortened_list_is_still_checked() {
     assert_eq!(update(&old, &only_b(1)), NONE);
     assert_eq!(update(&old, &only_b(0)), ["Invalid spec.disks[0].speed"]);
     assert_eq!(update(&old, &widget(&[("/disks", json!([]))])), NONE);
+}
+
+#[test]
+fn removing_an_unreadable_object_counts_as_a_removal() {
+    #[derive(Default, Deserialize, Validate)]
+    #[serde(default)]
+    struct Machine {
+        #[k8s(list_type = "map", list_map_key = name, update(no_remove_item))]
+        disks: Vec<Disk>,
+        #[k8s(update(no_remove_item))]
+        spares: BTreeMap<String, Disk>,
+        #[k8s(update(no_unset))]
+        boot: Option<Disk>,
+        scratch: Option<Disk>,
+    }
+    let scheme = scheme_of(as_widget::<Machine>());
+    let update = |old: &Value, new: Value| write(&scheme, &new, Some(old));
+    let disk = |speed: Value| json!({"name": "a", "blocks": 1, "speed": speed});
+    let unreadable = disk(json!("fast"));
+
+    let listed = json!({"disks": [unreadable]});
+    for emptied in [json!({"disks": []}), json!({})] {
+        let refusal = update(&listed, emptied).errors().to_string();
+        assert_eq!(refusal, r#"disks: Forbidden: the item {"name":"a"} may not be removed"#);
+    }
+    assert_eq!(brief(update(&listed, json!({"disks": [disk(json!(1))]})).errors()), NONE);
+
+    let removal = |old: Value| brief(update(&old, json!({"boot": null})).errors());
+    assert_eq!(removal(json!({"spares": {"a": unreadable}})), ["Forbidden spares[a]"]);
+    assert_eq!(removal(json!({"boot": unreadable})), ["Invalid boot"]);
+    assert_eq!(removal(json!({"scratch": unreadable})), NONE);
 }
 
 #[test]

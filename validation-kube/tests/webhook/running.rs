@@ -23,9 +23,16 @@ pub struct Running {
 
 impl Running {
     pub fn start(timeout: Duration, webhook: impl AsyncFnOnce() -> Webhook) -> Self {
+        Self::start_with(|server| server.client_timeout(timeout), webhook)
+    }
+
+    pub fn start_with(
+        configure: impl FnOnce(Server) -> Server,
+        webhook: impl AsyncFnOnce() -> Webhook,
+    ) -> Self {
         let (runtime, folder) = (Runtime::new().unwrap(), TempDir::new().unwrap());
         let certificate = issue_certificate(folder.path());
-        let server = runtime.block_on(bind(folder.path())).unwrap().client_timeout(timeout);
+        let server = configure(runtime.block_on(bind(folder.path())).unwrap());
         let (address, webhook) = (server.address(), runtime.block_on(webhook()));
         let (stop, stopped) = oneshot::channel();
         let task = runtime.spawn(server.run(webhook, async { _ = stopped.await }));

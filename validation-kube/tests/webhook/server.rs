@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use serde_json::json;
-use validation_kube::webhook::MAX_REVIEW_BYTES;
-use validation_kube::webhook::Webhook;
+use validation_kube::webhook::{MAX_REVIEW_BYTES, Server, Webhook};
 use validation_kube::{Kind, Scheme};
 
 use crate::api::{Queue, queue, review, webhook};
@@ -110,6 +109,38 @@ fn slow_clients_time_out() {
     let no_body = begin_post(&server, "content-length: 10");
     assert_eq!([answer(no_handshake), answer(half_a_head)], ["", ""]);
     assert!(answer(no_body).starts_with("HTTP/1.1 408"));
+}
+
+/// Returns once the server is answering on this connection, which stays open.
+fn hold_open(server: &Running, path: &str) -> Connection {
+    let mut connection = connect(server);
+    write!(connection, "GET {path} HTTP/1.1\r\nhost: a\r\n\r\n").unwrap();
+    connection.read_exact(&mut [0]).unwrap();
+    connection
+}
+
+#[test]
+fn connections_past_the_limit_are_closed_until_there_is_room() {
+    let server = Running::start_with(|server| server.max_connections(2), async || webhook());
+    let [first, _second] = [(); 2].map(|()| hold_open(&server, "/healthz"));
+    assert!(get(&server, "/healthz").is_err());
+    drop(first);
+    let counted = |metrics: String| metrics.contains("admission_connections_refused_total");
+    eventually(|| get(&server, "/metrics").is_ok_and(counted));
+}
+
+#[test]
+fn a_client_that_stops_reading_loses_its_connection() {
+    // More than the sockets' buffers hold.
+    const LENGTH: usize = 64 << 20;
+    let configure = |server: Server| {
+        let server = server.max_connections(1).client_timeout(Duration::from_secs(2));
+        server.metrics(|| " ".repeat(LENGTH))
+    };
+    let server = Running::start_with(configure, async || webhook());
+    let stalled = hold_open(&server, "/metrics");
+    eventually(|| get(&server, "/healthz").is_ok());
+    assert!(answer(stalled).len() < LENGTH);
 }
 
 #[test]
