@@ -1,6 +1,7 @@
 //! Formats, CEL, the scheme, the webhook and export, each beside the work that it cannot avoid.
 
 mod cel;
+mod export;
 mod gateway;
 mod migration;
 mod pod;

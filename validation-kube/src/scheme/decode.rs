@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Deserializer;
-use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde_path_to_error::{Path, Segment as Step};
 use validation_runtime::{Error, FieldPath, Quoted};
 
@@ -62,31 +62,46 @@ fn is_field_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
 }
 
-/// An object's `apiVersion`. It reads no further than that field, which is usually the first.
-pub(super) fn api_version(json: &str) -> Option<String> {
-    struct Finder<'a>(&'a mut Option<String>);
+/// The value at a path of fields. It reads no further than that, so an early one is cheap.
+pub(crate) fn peek<T: DeserializeOwned>(json: &str, path: &[&str]) -> Option<T> {
+    let mut found = None;
+    // Stopping early is an error to serde_json, and real errors surface when the whole is read.
+    let _ = Finder { path, found: &mut found }
+        .deserialize(&mut serde_json::Deserializer::from_str(json));
+    found
+}
 
-    impl<'de> Visitor<'de> for Finder<'_> {
-        type Value = ();
+struct Finder<'a, T> {
+    path: &'a [&'a str],
+    found: &'a mut Option<T>,
+}
 
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object")
-        }
+impl<'de, T: DeserializeOwned> DeserializeSeed<'de> for Finder<'_, T> {
+    type Value = ();
 
-        fn visit_map<M: MapAccess<'de>>(self, mut fields: M) -> Result<(), M::Error> {
-            while let Some(name) = fields.next_key::<String>()? {
-                if name == "apiVersion" {
-                    *self.0 = fields.next_value()?;
-                    break;
-                }
-                fields.next_value::<IgnoredAny>()?;
-            }
-            Ok(())
+    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
+        if self.path.is_empty() {
+            T::deserialize(input).map(|value| *self.found = Some(value))
+        } else {
+            input.deserialize_map(self)
         }
     }
+}
 
-    let mut found = None;
-    // Stopping early is an error to serde_json, and real errors surface when the object is read.
-    let _ = serde_json::Deserializer::from_str(json).deserialize_map(Finder(&mut found));
-    found
+impl<'de, T: DeserializeOwned> Visitor<'de> for Finder<'_, T> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut fields: M) -> Result<(), M::Error> {
+        while let Some(name) = fields.next_key::<String>()? {
+            if name == self.path[0] {
+                return fields.next_value_seed(Self { path: &self.path[1..], ..self });
+            }
+            fields.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
+    }
 }

@@ -29,6 +29,8 @@ pub struct Kind {
     pub(super) conversions: HashMap<TypeId, Conversion>,
     pub(super) hand_written: Option<HandWrittenRules>,
     pub(super) takeover: bool,
+    #[cfg(feature = "webhook")]
+    pub(crate) review_as_typed: crate::webhook::typed::Reviewer,
 }
 
 /// What can be done with values of the registered type.

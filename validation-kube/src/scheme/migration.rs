@@ -1,8 +1,8 @@
 //! Running a hand-written validator beside the tags that are to replace it.
 
 use std::any::Any;
-use std::collections::HashSet;
 
+use foldhash::HashSet;
 use validation_runtime::{Error, ErrorList, Operation, Reason, Report};
 
 use super::Kind;
@@ -71,7 +71,7 @@ fn decide(by_hand: HandWritten, declared: Report, takeover: bool) -> Report {
     }
     // A shadowed tag refuses nothing yet, so the error that it covers has to stay.
     let (enforced, in_shadow) = (Matcher::new(&declared), Matcher::new(&shadowed));
-    let mut errors = by_hand.into_errors(|it| enforced.matches(it) || !in_shadow.matches(it));
+    let mut errors = by_hand.into_errors(|it| !in_shadow.matches(it) || enforced.matches(it));
     errors.extend(declared);
     Report::new(errors, warnings, shadowed)
 }
@@ -85,9 +85,9 @@ fn mismatches<'a>(
     let (by_tags, covered) = (Matcher::new(found()), Matcher::new(by_hand.covered_errors()));
     let is_whole = !found().any(says_cut_short);
 
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let only_by_hand = (by_hand.covered_errors())
-        .filter(|error| is_whole && seen.insert(*error) && !by_tags.matches(error))
+        .filter(|error| is_whole && !by_tags.matches(error) && seen.insert(*error))
         .map(|error| (error, if Matcher::key(error).is_some() { NO_TAG } else { NO_ORIGIN }));
     let only_by_tags = (declared.errors().iter())
         .filter(|error| !says_cut_short(error) && !covered.matches(error))
@@ -109,24 +109,24 @@ const NOT_COVERED: &str = "only the tags gave this error: pass its hand-written 
     or fix the tag; leave takeover off until they agree";
 
 /// Finds errors by reason, path and origin.
-struct Matcher(HashSet<Key>);
+struct Matcher<'a>(HashSet<Key<'a>>);
 
 /// The path is compared as text, since a hand-written one is often parsed from text.
-type Key = (Reason, String, Option<String>);
+type Key<'a> = (Reason, String, Option<&'a str>);
 
-impl Matcher {
-    fn new<'a>(errors: impl IntoIterator<Item = &'a Error>) -> Self {
+impl<'a> Matcher<'a> {
+    fn new(errors: impl IntoIterator<Item = &'a Error>) -> Self {
         Self(errors.into_iter().filter_map(Self::key).collect())
     }
 
     fn matches(&self, error: &Error) -> bool {
-        Self::key(error).is_some_and(|key| self.0.contains(&key))
+        !self.0.is_empty() && Self::key(error).is_some_and(|key| self.0.contains(&key))
     }
 
     /// Many rules give `Invalid`, so without an origin it matches nothing.
-    fn key(error: &Error) -> Option<Key> {
+    fn key(error: &Error) -> Option<Key<'_>> {
         let (reason, origin) = (error.reason(), error.origin());
         (reason != Reason::Invalid || origin.is_some())
-            .then(|| (reason, error.field().to_string(), origin.map(str::to_owned)))
+            .then(|| (reason, error.field().to_string(), origin))
     }
 }

@@ -4,7 +4,7 @@ mod builder;
 pub(crate) mod decode;
 mod kind;
 mod migration;
-mod panic_hook;
+pub(crate) mod panic_hook;
 mod registration;
 mod repair;
 pub(crate) mod request;

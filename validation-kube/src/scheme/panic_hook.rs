@@ -11,7 +11,7 @@ thread_local! {
 }
 
 /// Catches a panic. If it `has_secrets`, only the place is printed.
-pub(super) fn catch<T>(has_secrets: bool, run: impl FnOnce() -> T) -> thread::Result<T> {
+pub(crate) fn catch<T>(has_secrets: bool, run: impl FnOnce() -> T) -> thread::Result<T> {
     static INSTALL: Once = Once::new();
     // A thread that is unwinding may not change the hook.
     if has_secrets && !thread::panicking() {

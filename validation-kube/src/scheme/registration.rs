@@ -75,6 +75,8 @@ impl Kind {
             conversions: Default::default(),
             hand_written: None,
             takeover: false,
+            #[cfg(feature = "webhook")]
+            review_as_typed: crate::webhook::typed::review_as::<T>,
         };
         Registration { kind, rust_type: PhantomData }
     }

@@ -71,7 +71,7 @@ impl<'a> Request<'a> {
     /// The version that an object is written in.
     fn version_of(&self, json: &str) -> Result<&'a Kind, Error> {
         let wanted = self.kind;
-        match decode::api_version(json) {
+        match decode::peek::<String>(json, &["apiVersion"]) {
             Some(written) if written != wanted.resource.api_version => (self.scheme.kinds.iter())
                 .find(|it| it.resource.api_version == written && it.gvk.kind == wanted.gvk.kind)
                 .ok_or_else(|| unknown_kind(&written, &wanted.gvk.kind)),

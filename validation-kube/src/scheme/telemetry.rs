@@ -1,7 +1,6 @@
 //! Counters and logs. A label holds only names from the program's source.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use metrics::{Label, counter};
 use validation_runtime::{Error, ErrorList, Quoted, Report};
 
@@ -45,6 +44,10 @@ pub(super) fn count(kind: &Kind, report: &Report) {
 
 /// How many errors read exactly like an earlier one.
 fn repeats(errors: &ErrorList) -> usize {
+    // Most errors stand alone at their path, and need not be written out to tell them apart.
+    if errors.iter().map(Error::field).collect::<HashSet<_>>().len() == errors.len() {
+        return 0;
+    }
     let distinct: HashSet<_> = errors.iter().map(|it| (it.to_string(), it.origin())).collect();
     errors.len() - distinct.len()
 }

@@ -13,6 +13,7 @@ mod server;
 mod stand_in;
 #[cfg(feature = "server")]
 mod tls;
+pub(crate) mod typed;
 
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use validation_runtime::{Operation, Report};
 
 pub use configuration::{Endpoint, configuration};
 pub use request::BadReview;
-use request::{Review, Write};
+use request::{Review, TextReview, Write};
 pub use response::Response;
 pub use scale::{LookupError, Stored};
 #[cfg(feature = "server")]
@@ -59,16 +60,27 @@ impl Webhook {
     /// # Errors
     /// If `body` is not such a review. An object that does not deserialise is denied instead.
     pub fn review(&self, body: &[u8]) -> Result<Response, BadReview> {
-        let review = Review::parse(body)?;
-        let report = review.write()?.map(|write| self.judge(&review, write)).unwrap_or_default();
-        let response = Response::new(&review, report);
+        if body.len() > MAX_REVIEW_BYTES {
+            return Err(BadReview::TooLarge);
+        }
+        let response = typed::review(self, body).map_or_else(|| self.review_as_text(body), Ok)?;
         let verdict = if response.is_allowed() { "allowed" } else { "denied" };
         metrics::counter!("admission_reviews_total", "verdict" => verdict).increment(1);
         Ok(response)
     }
 
-    fn judge(&self, review: &Review, write: Write) -> Report {
-        let operation = self.operation.clone().subresource(review.subresource());
+    fn review_as_text(&self, body: &[u8]) -> Result<Response, BadReview> {
+        let review = Review::parse(body)?;
+        let report = review.write()?.map(|write| self.judge(&review, write.as_text()));
+        Ok(Response::new(&review, report.unwrap_or_default()))
+    }
+
+    fn operation<O>(&self, review: &Review<O>) -> Operation {
+        self.operation.clone().subresource(review.subresource())
+    }
+
+    fn judge(&self, review: &TextReview, write: Write<str>) -> Report {
+        let operation = self.operation(review);
         match review.client_kind(&self.scheme) {
             Some(kind) if review.carries_scale() => {
                 self.judge_scale(kind, &operation, review, write)

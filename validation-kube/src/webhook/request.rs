@@ -1,5 +1,6 @@
 use kube::core::{GroupVersionKind, GroupVersionResource};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use validation_runtime::Quoted;
 
@@ -24,17 +25,16 @@ pub enum BadReview {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object")]
-struct Envelope<'a> {
+struct Envelope<O> {
     api_version: String,
     kind: String,
-    #[serde(borrow)]
-    request: Review<'a>,
+    request: Review<O>,
 }
 
-/// A review's request. The objects stay text until their type is known.
+/// A review's request. Its objects are of type `O`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object")]
-pub(super) struct Review<'a> {
+pub(super) struct Review<O> {
     pub uid: String,
     pub kind: GroupVersionKind,
     request_kind: Option<GroupVersionKind>,
@@ -44,11 +44,12 @@ pub(super) struct Review<'a> {
     pub name: Option<String>,
     pub namespace: Option<String>,
     operation: Verb,
-    #[serde(borrow)]
-    object: Option<&'a RawValue>,
-    #[serde(borrow)]
-    old_object: Option<&'a RawValue>,
+    object: Option<O>,
+    old_object: Option<O>,
 }
+
+/// A review whose objects stay text until their type is known.
+pub(super) type TextReview<'a> = Review<&'a RawValue>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -59,38 +60,50 @@ enum Verb {
     Connect,
 }
 
-/// The objects of a create or an update, as JSON.
-#[derive(Clone, Copy)]
-pub(super) struct Write<'a> {
-    pub new: &'a str,
-    pub old: Option<&'a str>,
+/// The objects of a create or an update.
+pub(super) struct Write<'a, O: ?Sized> {
+    pub new: &'a O,
+    pub old: Option<&'a O>,
 }
 
-impl<'a> Review<'a> {
-    pub fn parse(body: &'a [u8]) -> Result<Self, BadReview> {
-        if body.len() > MAX_REVIEW_BYTES {
-            return Err(BadReview::TooLarge);
-        }
-        let envelope: Envelope = serde_json::from_slice(body).map_err(|it| explain(body, &it))?;
-        if envelope.api_version != API_VERSION || envelope.kind != KIND {
-            let (version, kind) = (Quoted(&envelope.api_version), Quoted(&envelope.kind));
+impl<'a> Write<'a, &RawValue> {
+    pub fn as_text(&self) -> Write<'a, str> {
+        Write { new: self.new.get(), old: self.old.map(|old| old.get()) }
+    }
+}
+
+impl<O> Envelope<O> {
+    fn open(self) -> Result<Review<O>, BadReview> {
+        if self.api_version != API_VERSION || self.kind != KIND {
+            let (version, kind) = (Quoted(&self.api_version), Quoted(&self.kind));
             return Err(BadReview::Malformed(format!("it is a {kind} of {version}")));
         }
-        Ok(envelope.request)
+        Ok(self.request)
     }
+}
 
+impl<'a> TextReview<'a> {
+    pub fn parse(body: &'a [u8]) -> Result<Self, BadReview> {
+        serde_json::from_slice(body).map_err(|it| explain(body, &it)).and_then(Envelope::open)
+    }
+}
+
+impl<O: DeserializeOwned> Review<O> {
+    pub fn parse_typed(json: &str) -> Option<Self> {
+        Envelope::open(serde_json::from_str(json).ok()?).ok()
+    }
+}
+
+impl<O> Review<O> {
     /// What is to be stored, if anything. Removing a finalizer is an update like any other.
-    pub fn write(&self) -> Result<Option<Write<'a>>, BadReview> {
-        let present = |object: Option<&'a RawValue>, name| {
-            let missing = || BadReview::Malformed(format!("request.{name} is missing"));
-            object.map(RawValue::get).ok_or_else(missing)
-        };
+    pub fn write(&self) -> Result<Option<Write<'_, O>>, BadReview> {
+        let missing = |name| BadReview::Malformed(format!("request.{name} is missing"));
         let old = match self.operation {
             Verb::Create => None,
-            Verb::Update => Some(present(self.old_object, "oldObject")?),
+            Verb::Update => Some(self.old_object.as_ref().ok_or_else(|| missing("oldObject"))?),
             Verb::Delete | Verb::Connect => return Ok(None),
         };
-        Ok(Some(Write { new: present(self.object, "object")?, old }))
+        Ok(Some(Write { new: self.object.as_ref().ok_or_else(|| missing("object"))?, old }))
     }
 
     pub fn subresource(&self) -> &str {
@@ -123,10 +136,12 @@ impl<'a> Review<'a> {
 
 fn explain(body: &[u8], error: &serde_json::Error) -> BadReview {
     let mut json = serde_json::Deserializer::from_slice(body);
-    BadReview::Malformed(match serde_path_to_error::deserialize::<_, Envelope>(&mut json) {
-        Err(tracked) if error.is_data() => {
-            decode::explain(tracked.path(), &error.to_string(), true).to_string()
-        }
-        _ => error.to_string(),
-    })
+    BadReview::Malformed(
+        match serde_path_to_error::deserialize::<_, Envelope<&RawValue>>(&mut json) {
+            Err(tracked) if error.is_data() => {
+                decode::explain(tracked.path(), &error.to_string(), true).to_string()
+            }
+            _ => error.to_string(),
+        },
+    )
 }

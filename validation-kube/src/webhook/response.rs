@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use kube::core::GroupVersionKind;
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 use validation_runtime::{Error, ErrorList, Quoted, Report};
 
 use super::request::{API_VERSION, KIND, Review};
@@ -25,7 +24,7 @@ pub struct Response {
 }
 
 impl Response {
-    pub(super) fn new(review: &Review, report: Report) -> Self {
+    pub(super) fn new<O>(review: &Review<O>, report: Report) -> Self {
         let name = review.name.clone().unwrap_or_default();
         Self { uid: review.uid.clone(), kind: review.client_name().clone(), name, report }
     }
@@ -41,44 +40,63 @@ impl Response {
     }
 
     /// A denial in the shape of a built-in one, which kubectl prints one cause a line.
-    fn status(&self) -> Value {
+    fn status(&self) -> Status<'_> {
         let (GroupVersionKind { group, kind, .. }, errors) = (&self.kind, self.report.errors());
         let dot = if group.is_empty() { "" } else { "." };
         let subject = format!("{kind}{dot}{group} {}", Quoted(&self.name));
-        json!({
-            "status": "Failure",
-            "code": 422,
-            "reason": "Invalid",
-            "message": format!("{subject} is invalid: {}", summary(errors)),
-            "details": {"group": group, "kind": kind, "name": self.name, "causes": errors},
-        })
+        Status {
+            status: "Failure",
+            code: 422,
+            reason: "Invalid",
+            message: format!("{subject} is invalid: {}", summary(errors)),
+            details: Details { group, kind, name: &self.name, causes: errors },
+        }
     }
 }
 
 impl Serialize for Response {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Envelope<'a> {
-            api_version: &'a str,
-            kind: &'a str,
-            response: Verdict<'a>,
-        }
-        #[derive(Serialize)]
-        struct Verdict<'a> {
-            uid: &'a str,
-            allowed: bool,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            status: Option<Value>,
-            #[serde(skip_serializing_if = "Vec::is_empty")]
-            warnings: Vec<String>,
-        }
         let allowed = self.is_allowed();
         let status = (!allowed).then(|| self.status());
         let warnings = warnings(self.report.warnings());
         let response = Verdict { uid: &self.uid, allowed, status, warnings };
         Envelope { api_version: API_VERSION, kind: KIND, response }.serialize(serializer)
     }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    response: Verdict<'a>,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    uid: &'a str,
+    allowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Status<'a> {
+    status: &'a str,
+    code: u16,
+    reason: &'a str,
+    message: String,
+    details: Details<'a>,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
+    group: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    causes: &'a ErrorList,
 }
 
 fn summary(errors: &[Error]) -> String {

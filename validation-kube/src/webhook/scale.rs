@@ -4,7 +4,7 @@ use kube::core::ApiResource;
 use serde_json::Value;
 use validation_runtime::{Error, FieldPath, Operation, Report};
 
-use super::request::{Review, Write};
+use super::request::{TextReview, Write};
 use super::{Webhook, stand_in};
 use crate::Kind;
 use crate::scheme::internal;
@@ -47,12 +47,12 @@ impl Webhook {
         &self,
         kind: &Kind,
         operation: &Operation,
-        review: &Review,
-        scale: Write,
+        review: &TextReview,
+        scale: Write<str>,
     ) -> Report {
         let as_scale = || self.scheme.validate_json(kind.gvk(), operation, scale.new, scale.old);
         let Some(path) = replicas_path(kind) else { return as_scale() };
-        let scaled = catch_panic(kind, || self.scaled(kind, &path, review, scale)).flatten();
+        let scaled = catch_panic(kind, || self.scaled(kind, &path, review, &scale)).flatten();
         let as_object = scaled.and_then(|(new, old)| {
             Ok(Request::new(&self.scheme, kind, operation)?.json(&new, Some(&old)))
         });
@@ -65,8 +65,8 @@ impl Webhook {
         &self,
         kind: &Kind,
         path: &[&str],
-        review: &Review,
-        scale: Write,
+        review: &TextReview,
+        scale: &Write<str>,
     ) -> Result<(String, String), Error> {
         let (wanted, current) = (replicas(scale.new)?, scale.old.map(replicas).transpose()?);
         let old = self.read(kind, review).or_else(|why| {
@@ -77,7 +77,7 @@ impl Webhook {
         Ok((with_replicas(old, path, wanted)?.to_string(), before))
     }
 
-    fn read(&self, kind: &Kind, review: &Review) -> Result<Value, LookupError> {
+    fn read(&self, kind: &Kind, review: &TextReview) -> Result<Value, LookupError> {
         let lookup = self.lookup.as_ref().ok_or("the webhook has no access to the cluster")?;
         lookup(Stored {
             resource: kind.api_resource(),

@@ -1,7 +1,10 @@
+use serde::Deserialize;
 use serde_json::{Value, json};
-use validation_kube::webhook::{BadReview, MAX_REVIEW_BYTES};
+use validation_kube::webhook::{BadReview, MAX_REVIEW_BYTES, Webhook};
+use validation_kube::{GroupVersionKind, Kind, Scheme};
+use validation_runtime::Validate;
 
-use crate::api::{ALLOWED, GROUP, ask, causes, queue, review, webhook};
+use crate::api::{ALLOWED, GROUP, Queue, ask, causes, queue, review, webhook};
 
 fn create(fields: Value) -> Value {
     review(&queue(fields), None)
@@ -98,6 +101,40 @@ fn a_request_in_an_unregistered_version_is_judged_as_delivered() {
     review["request"]["requestResource"] =
         json!({"group": GROUP, "version": "v9", "resource": "queues"});
     assert_eq!(causes(&webhook(), &review), ["FieldValueInvalid spec.replicas"]);
+}
+
+#[test]
+fn a_converted_request_is_judged_in_the_clients_version() {
+    #[derive(Deserialize, Validate)]
+    struct Older {
+        #[k8s(maximum = 3)]
+        workers: i64,
+    }
+    let downgrade =
+        |queue: &Queue| Older::deserialize(json!({"workers": json!(queue)["spec"]["replicas"]}));
+    let older = Kind::named(GroupVersionKind::gvk(GROUP, "v0", "Queue")).convert_from(downgrade);
+    let scheme = Scheme::builder().register(Kind::custom_resource::<Queue>()).register(older);
+    let mut review = create(json!({"replicas": 4}));
+    review["request"]["requestResource"] =
+        json!({"group": GROUP, "version": "v0", "resource": "queues"});
+    assert_eq!(
+        causes(&Webhook::new(scheme.build().unwrap()), &review),
+        ["FieldValueInvalid workers"]
+    );
+}
+
+#[test]
+fn a_panic_while_the_object_is_read_denies_the_request() {
+    #[derive(Validate)]
+    struct Fragile;
+    impl<'de> Deserialize<'de> for Fragile {
+        fn deserialize<D: serde::Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+            panic!("oops")
+        }
+    }
+    let fragile = Kind::named::<Fragile>(GroupVersionKind::gvk(GROUP, "v1", "Queue"));
+    let webhook = Webhook::new(Scheme::builder().register(fragile).build().unwrap());
+    assert_eq!(causes(&webhook, &create(json!({}))), ["InternalError "]);
 }
 
 #[test]

@@ -1,0 +1,39 @@
+//! Reading a review and its objects in one pass, which is a quarter faster than two.
+//!
+//! That takes objects of the type that `request.kind` names. Whatever else comes, such as a scale
+//! or an object that does not deserialise, gives `None` here and is read as text.
+
+use std::any::Any;
+
+use serde::de::DeserializeOwned;
+
+use super::request::Review;
+use super::{Response, Webhook};
+use crate::Kind;
+use crate::scheme::{decode, panic_hook};
+
+/// [`review_as`] for a kind's type.
+pub(crate) type Reviewer = fn(&Webhook, &Kind, &str) -> Option<Response>;
+
+pub(super) fn review(webhook: &Webhook, body: &[u8]) -> Option<Response> {
+    let json = str::from_utf8(body).ok()?;
+    let delivered = webhook.scheme.kind(&decode::peek(json, &["request", "kind"])?)?;
+    (delivered.review_as_typed)(webhook, delivered, json)
+}
+
+pub(crate) fn review_as<T: DeserializeOwned + Any>(
+    webhook: &Webhook,
+    delivered: &Kind,
+    json: &str,
+) -> Option<Response> {
+    let review =
+        panic_hook::catch(delivered.has_secrets, || Review::<T>::parse_typed(json)).ok()??;
+    let (kind, write) = (review.client_kind(&webhook.scheme)?, review.write().ok()??);
+    let operation = webhook.operation(&review);
+    if review.carries_scale() || kind.subresource(&operation).is_some() {
+        return None;
+    }
+    let old = write.old.map(|old| old as &dyn Any);
+    let report = webhook.scheme.validate(kind.gvk(), &operation, write.new, old);
+    Some(Response::new(&review, report))
+}
