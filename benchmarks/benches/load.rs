@@ -60,6 +60,7 @@ async fn start() -> Outcome<Target> {
 
     let mut roots = RootCertStore::empty();
     roots.add(issued.cert.der().clone())?;
+    #[allow(deprecated, reason = "loopback needs no post-quantum key exchange")]
     let tls = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
     Ok(Target { address, tls: tls.into(), _certificate_folder: folder })
 }
