@@ -112,8 +112,7 @@ fn is_condition(expr: &Expr) -> bool {
 }
 
 fn evaluate(op: &Op, args: &[Expr]) -> Option<Expr> {
-    let known = |arg| if let &Expr::Const(ref value) = arg { Some(value) } else { None };
-    let args: Vec<&Json> = args.iter().map(known).collect::<Option<_>>()?;
+    let args: Vec<&Json> = args.iter().map(Expr::known).collect::<Option<_>>()?;
     Some(match (op, args.as_slice()) {
         (Op::Not, [Json::Bool(value)]) => constant(!value),
         (Op::Has(field), [object]) => constant(!object[field].is_null()),

@@ -148,6 +148,10 @@ impl Expr {
         pick(self).or_else(|| self.args().iter().find_map(|arg| arg.find(pick)))
     }
 
+    pub fn known(&self) -> Option<&Json> {
+        if let Self::Const(value) = self { Some(value) } else { None }
+    }
+
     pub fn contains(&self, part: &Self) -> bool {
         self == part || self.args().iter().any(|arg| arg.contains(part))
     }

@@ -104,7 +104,10 @@ impl<'a> Anchor<'a> {
         let needs_no_pairing = || render(&new, Some(&old)) == on_create();
         let ignores_absence =
             || render(&absent, Some(&old)) == TRUE && render(&new, Some(&absent)) == on_create();
-        let accepts = |default: &Json| render(&self.scope(constant(default.clone())), None) == TRUE;
+        let accepts = |default: &Json| {
+            let default = self.scope(constant(default.clone()));
+            render(&default, Some(&default).filter(|_| check.test.is_transition())) == TRUE
+        };
         in_reach
             && (self.paired || needs_no_pairing())
             && (self.value.present == TRUE || ignores_absence())

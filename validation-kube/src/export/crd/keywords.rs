@@ -5,7 +5,7 @@ use validation_runtime::describe::{Limit, Literal};
 
 use super::anchor::{Anchor, anchors, property};
 use super::push;
-use crate::export::cel::{Expr, TRUE, constant};
+use crate::export::cel::{TRUE, constant};
 use crate::export::check::{Check, Guard, Operand, Test};
 use crate::export::place::Step;
 use crate::export::render::{Renderer, Value};
@@ -123,9 +123,7 @@ fn keywords(test: &Test, value: &Value) -> Option<Json> {
             json!({"not": {"pattern": pattern}})
         }
         Test::Among(values, true) if value.shape.scalar().is_some() && value.is_plain() => {
-            let known = |literal| {
-                if let Expr::Const(json) = value.literal(literal).wire { Some(json) } else { None }
-            };
+            let known = |literal| value.literal(literal).wire.known().cloned();
             json!({"enum": values.iter().map(known).collect::<Option<Vec<_>>>()?, "nullable": null})
         }
         _ => return None,

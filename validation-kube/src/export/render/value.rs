@@ -205,7 +205,11 @@ impl<'a> Value<'a> {
             Some(Scalar::Bool) => wire.equals(constant("true")),
             _ => wire,
         };
-        Self::new(Dialect::Policy, shape.clone(), Schema::UNKNOWN, wire)
+        // A key has no schema, and needs none to be read.
+        Self {
+            dialect: self.dialect,
+            ..Self::new(Dialect::Policy, shape.clone(), Schema::UNKNOWN, wire)
+        }
     }
 
     pub fn holds(&self, key: Expr) -> Expr {
@@ -241,13 +245,7 @@ impl<'a> Value<'a> {
                 it.parses() & any(values.iter().map(|value| it.compare("==", &it.literal(value))))
             }
             _ => {
-                let known = |value| {
-                    if let Expr::Const(json) = it.literal(value).parsed() {
-                        Some(json)
-                    } else {
-                        None
-                    }
-                };
+                let known = |value| it.literal(value).parsed().known().cloned();
                 it.parsed()
                     .infix("in", constant(values.iter().filter_map(known).collect::<Vec<_>>()))
             }
