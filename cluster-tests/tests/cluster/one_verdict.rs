@@ -96,6 +96,27 @@ async fn a_long_list_does_not_stop_other_edits() {
     updates(Resource::of::<Roster>("roster"), stored, &cases, json!({"ids": [], "size": -1})).await;
 }
 
+resource! { "Fence":
+    pub struct FenceSpec {
+        #[k8s(list_type = "set", max_items = 8, update(no_add_item))]
+        gates: Vec<i32>,
+        #[k8s(list_type = "set", immutable)]
+        posts: Vec<i32>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn a_stored_repeat_hides_no_new_item() {
+    let stored = json!({"gates": [1, 1], "posts": [1, 1]});
+    let cases = [
+        (json!({"gates": [1]}), true),
+        (json!({"gates": [1, 2]}), false),
+        (json!({"posts": [1, 2]}), false),
+    ];
+    updates(Resource::of::<Fence>("fence"), stored.clone(), &cases, stored).await;
+}
+
 macro_rules! formats {
     ($($field:ident $format:tt)*) => {
         resource! { "Spelled": pub struct SpelledSpec { $(#[k8s(format = $format)] #[serde(rename = $format)] $field: Option<String>),* } }

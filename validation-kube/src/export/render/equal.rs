@@ -22,8 +22,15 @@ impl Value<'_> {
     /// Whether they are written alike, which is cheaper to ask.
     pub fn is_verbatim(&self, other: &Self) -> Expr {
         let written = |value: &Self| value.reached.clone() & value.present.clone();
-        written(self).equals(written(other))
-            & (!written(self) | self.wire.clone().equals(other.wire.clone()))
+        written(self).equals(written(other)) & (!written(self) | self.is_written_as(other))
+    }
+
+    /// A CRD compares sets by finding each item of the right side on the left. The stored side goes
+    /// there, because a repeat in it could otherwise hide a new item.
+    fn is_written_as(&self, stored: &Self) -> Expr {
+        let [left, right] =
+            if self.shape.scalar().is_some() { [self, stored] } else { [stored, self] };
+        left.wire.clone().equals(right.wire.clone())
     }
 
     /// Whether two items of `list` are one and the same item.
@@ -63,10 +70,11 @@ impl Value<'_> {
     }
 
     fn same(&self, other: &Self) -> Expr {
-        let verbatim = self.wire.clone().equals(other.wire.clone());
         let size = |value: &Self| value.wire.clone().through("size");
         match &self.shape.kind {
-            _ if self.is_plain() && self.present == TRUE && other.present == TRUE => verbatim,
+            _ if self.is_plain() && self.present == TRUE && other.present == TRUE => {
+                self.is_written_as(other)
+            }
             Kind::Scalar(_) => self.same_scalar(other),
             Kind::Struct(members) => all(members
                 .iter()
