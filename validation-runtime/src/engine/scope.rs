@@ -35,25 +35,9 @@ pub trait Show {
     fn show(&self) -> Option<Shown>;
 }
 
-impl Step<'_> {
-    #[inline]
-    fn segment(self) -> Option<Segment> {
-        match if let Self::Of(step) = self { *step } else { self } {
-            Self::Stay | Self::Of(_) => None,
-            Self::Field(name) => Some(Segment::Field(name.into())),
-            Self::Index(index) => Some(Segment::Index(index)),
-            Self::Key(key) => Some(key_segment(key)),
-        }
-    }
-}
-
-fn key_segment(key: &dyn Show) -> Segment {
-    Segment::key(key.show().map_or("...".into(), Shown::into_text))
-}
-
 impl fmt::Display for Step<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        FieldPath::from_iter(self.segment()).fmt(f)
+        Path { parent: None, step: *self }.render().fmt(f)
     }
 }
 
@@ -61,6 +45,27 @@ impl fmt::Display for Step<'_> {
 pub(crate) struct Path<'a> {
     parent: Option<&'a Path<'a>>,
     pub step: Step<'a>,
+}
+
+impl Path<'_> {
+    fn render(&self) -> FieldPath {
+        let steps = std::iter::successors(Some(self), |path| path.parent)
+            .map(|path| if let Step::Of(step) = path.step { step } else { &path.step })
+            .filter(|step| !matches!(step, Step::Stay));
+        // Filling the segments in place is faster than pushing them.
+        let mut segments = Vec::from_iter((0..steps.clone().count()).map(Segment::Index));
+        for (segment, step) in segments.iter_mut().rev().zip(steps) {
+            match *step {
+                Step::Field(name) => *segment = Segment::Field(name.into()),
+                Step::Index(index) => *segment = Segment::Index(index),
+                Step::Key(key) => {
+                    *segment = Segment::key(key.show().map_or("...".into(), Shown::into_text))
+                }
+                Step::Stay | Step::Of(_) => {}
+            }
+        }
+        FieldPath(segments)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -131,17 +136,7 @@ impl<'a> Scope<'a> {
     }
 
     pub(crate) fn path(&self) -> FieldPath {
-        fn collect(path: &Path, segments: &mut Vec<Segment>) {
-            if let Some(parent) = path.parent {
-                collect(parent, segments);
-            }
-            if let Some(segment) = path.step.segment() {
-                segments.push(segment);
-            }
-        }
-        let mut segments = Vec::with_capacity(3);
-        collect(&self.path, &mut segments);
-        FieldPath(segments)
+        self.path.render()
     }
 
     /// Visits `items` so that the findings come in the order of `key`, however they are stored.
