@@ -99,3 +99,9 @@ fn the_detail_names_the_mode() {
         "key: Required value: must be set when level is \"High\"\nsize: Forbidden: may be set only when durable is true"
     );
 }
+
+#[test]
+fn a_negated_condition_ratchets_while_it_holds() {
+    assert_eq!(update::<Server>(r#"{"port":81}"#, r#"{"port":81,"cert":"a"}"#), OK);
+    assert_eq!(update::<Server>(r#"{"port":81,"tls":{}}"#, r#"{"port":81}"#), ["port: maximum"]);
+}

@@ -105,3 +105,29 @@ fn long_sets_are_equal_in_any_order() {
         assert!(new.validate_update(&old).is_err());
     }
 }
+
+#[test]
+fn long_sets_of_opaque_items_are_compared_item_by_item() {
+    #[derive(PartialEq)]
+    struct Foreign(u8);
+    #[derive(Validate)]
+    struct Set(#[k8s(list_type = "set", each_val(opaque), immutable)] Vec<Foreign>);
+    let reversed = |last| Set((1..50).rev().chain([last]).map(Foreign).collect());
+    let old = Set((0..50).map(Foreign).collect());
+    assert!(reversed(0).validate_update(&old).is_ok());
+    assert!(reversed(99).validate_update(&old).is_err());
+}
+
+#[test]
+fn map_entries_pair_by_key_wherever_others_come_and_go() {
+    #[derive(Validate)]
+    struct Pins(#[k8s(each_val(immutable))] BTreeMap<u8, u8>);
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..300 {
+        let [old, new] = [(); 2]
+            .map(|()| Pins((0..12).map(|_| (random.u8(..16), random.u8(..8) / 7)).collect()));
+        let changed =
+            new.0.iter().filter(|(key, value)| old.0.get(key).is_some_and(|old| old != *value));
+        assert_eq!(new.validate_update(&old).err().unwrap_or_default().len(), changed.count());
+    }
+}

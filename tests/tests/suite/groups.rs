@@ -68,6 +68,8 @@ fn subfields_and_entries_form_groups_on_their_parent() {
         map: BTreeMap<String, i32>,
     }
     assert_eq!(create::<Spec>("{}"), OK);
+    let both = read::<Spec>(r#"{"map":{"a":1,"b":1}}"#).validate().unwrap_err();
+    assert_eq!(both[0].detail(), r#"must have at most one of "a", "b", but has "a", "b""#);
     let bad = r#"{"one":{},"many":[{"a":1}],"map":{"a":1,"b":1}}"#;
     assert_eq!(
         create::<Spec>(bad),

@@ -1,6 +1,7 @@
 //! The stated limits: depth, and errors kept.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use validation_runtime::{Reason, Validate};
 use validation_tests::brief;
@@ -114,4 +115,34 @@ fn large_recursive_types_do_not_overflow_the_stack() {
     let ping = (0..200)
         .fold(Ping::default(), |next, _| Ping { next: Some(pong(next).into()), ..Ping::default() });
     assert_eq!(brief(&ping.validate().unwrap_err()), [": InternalError"]);
+}
+
+#[test]
+fn long_collections_are_hashed_and_not_searched() {
+    #[derive(Default, Validate)]
+    struct Item {
+        #[k8s(opaque)]
+        probe: Counted,
+        list: Vec<u16>,
+        #[k8s(list_type = "set")]
+        set: Vec<u16>,
+        map: BTreeMap<u16, u16>,
+    }
+    #[derive(Validate)]
+    struct Keyed(
+        #[k8s(list_type = "map", list_map_key = probe, list_map_key = list, update(no_add_item))]
+        Vec<Item>,
+    );
+    #[derive(Validate)]
+    struct Set(#[k8s(list_type = "set", immutable)] Vec<Item>);
+    fn is_linear<T: Validate>(hold: fn(Vec<Item>) -> T, item: fn(u16) -> Item) -> bool {
+        let (old, new) =
+            (hold((0..1000).map(item).collect()), hold((0..1000).rev().map(item).collect()));
+        COMPARISONS.set(0);
+        new.validate().is_ok() && new.validate_update(&old).is_ok() && COMPARISONS.get() < 30_000
+    }
+    assert!(is_linear(Keyed, |id| Item { list: vec![id], ..Item::default() }));
+    assert!(is_linear(Set, |id| Item { set: vec![id], ..Item::default() }));
+    assert!(is_linear(Set, |id| Item { map: [(id, 0)].into(), ..Item::default() }));
+    assert!(is_linear(Set, |id| Item { map: [(0, id)].into(), ..Item::default() }));
 }

@@ -62,8 +62,8 @@ fn a_reference_runs_behind_a_failed_gate() {
 #[derive(Default, Deserialize, Validate)]
 #[serde(default)]
 struct Volume {
-    name: String,
     size: i32,
+    name: String,
 }
 
 #[derive(Default, Deserialize, Validate)]

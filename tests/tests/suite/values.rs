@@ -74,3 +74,13 @@ fn a_newtypes_format_types_the_fields_that_hold_it() {
     assert_eq!(update::<Disk>(r#""1Gi""#, r#""1G""#), [": monotonic"]);
     assert_eq!(create::<Disk>(r#""1M""#), [": minimum"]);
 }
+
+#[test]
+fn limits_that_meet_leave_one_value() {
+    #[derive(Deserialize, Validate)]
+    struct Exact(
+        #[k8s(format = "k8s-quantity", minimum = "1Gi", maximum = "1024Mi")] String,
+        #[k8s(format = "duration", minimum = "1h", maximum = "60m")] String,
+    );
+    assert_eq!(create::<Exact>(r#"["1Gi","3600s"]"#), OK);
+}

@@ -34,7 +34,7 @@ pub struct Map<M, V = Plain>(PhantomData<(M, V)>);
 type Joined<'a, M> =
     (&'a <M as Mapping>::Key, &'a <M as Mapping>::Value, Option<&'a <M as Mapping>::Value>);
 
-/// Each entry of `new` with the value that `old` has for its key. Maps with the same keys
+/// Each entry of `new` with the value that `old` has for its key. Maps with much the same keys
 /// mostly list them in the same order, which saves the lookup.
 #[inline]
 fn join<'a, M: Mapping>(
@@ -42,11 +42,15 @@ fn join<'a, M: Mapping>(
     old: Option<&'a M>,
     window: Window,
 ) -> impl Iterator<Item = Joined<'a, M>> + Clone {
-    let mut in_step = old.map(|old| window.of(old.entries()));
+    let mut old = old.map(|old| (old, window.of(old.entries()).peekable()));
     window.of(new.entries()).map(move |(key, value)| {
-        let beside =
-            in_step.as_mut().and_then(Iterator::next).filter(|(old_key, _)| *old_key == key);
-        (key, value, beside.map(|(_, value)| value).or_else(|| old?.find(key)))
+        let stored =
+            old.as_mut().and_then(|(old, in_step)| match in_step.next_if(|(own, _)| *own == key) {
+                Some((_, stored)) => Some(stored),
+                // An entry before it was removed, so catch up by one.
+                None => old.find(key).inspect(|_| _ = in_step.nth(1)),
+            });
+        (key, value, stored)
     })
 }
 
