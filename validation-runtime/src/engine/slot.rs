@@ -1,5 +1,6 @@
 //! The value that a list of tags works on. Each rule is a method of [`Slot`], in `rules`.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -7,7 +8,7 @@ use super::equality::{Window, same_leaf};
 use super::flow::Flow;
 use super::scope::{Scope, Stage, Step};
 use super::value::Peel;
-use crate::error::{Detail, Shown};
+use crate::error::{Shown, sentence};
 use crate::kinds::{Compare, Kind, Refine};
 use crate::rules::presence::Presence;
 use crate::{Error, Reason, RuleId};
@@ -250,32 +251,34 @@ impl<'a, S: Site> Slot<'a, S> {
 
     /// Reports a failed rule, unless the value is unchanged.
     pub(crate) fn refuse(self, reason: Reason, origin: &'static str, detail: fmt::Arguments) {
-        self.refuse_as(reason, origin, || detail.into());
+        self.refuse_as(reason, origin, || sentence(detail));
     }
 
-    #[inline]
     pub(crate) fn refuse_as(
         self,
         reason: Reason,
         origin: &'static str,
-        detail: impl FnOnce() -> Detail,
+        detail: impl FnOnce() -> Cow<'static, str>,
     ) {
         if !self.is_unchanged() {
             let quoted = !matches!(reason, Reason::Required | Reason::Forbidden | Reason::TooLong);
             let value = self.pair.new.filter(|_| quoted).and_then(S::Kind::show);
-            self.report(&self.pair.scope, Finding { reason, origin, value }, detail);
+            self.report(self.pair.scope, Finding { reason, origin, value }, detail);
         }
     }
 
     #[inline]
-    pub(crate) fn report(&self, at: &Scope, finding: Finding, detail: impl FnOnce() -> Detail) {
-        at.run.report(at.stage, || Error {
-            reason: finding.reason,
-            field: at.path(),
-            origin: (!finding.origin.is_empty()).then_some(finding.origin.into()),
-            detail: detail(),
-            value: if at.is_sensitive() { None } else { finding.value },
-            rule: self.rule,
+    pub(crate) fn report(
+        &self,
+        at: Scope,
+        finding: Finding,
+        detail: impl FnOnce() -> Cow<'static, str>,
+    ) {
+        at.run.report(at.stage, || {
+            let mut error = Error::new(finding.reason, at.path(), detail());
+            error.value = finding.value.filter(|_| !at.is_sensitive());
+            error.rule = self.rule;
+            if finding.origin.is_empty() { error } else { error.with_origin(finding.origin) }
         });
     }
 }

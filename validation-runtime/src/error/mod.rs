@@ -1,6 +1,5 @@
 //! Errors in Kubernetes' frame.
 
-mod detail;
 mod list;
 mod path;
 mod reason;
@@ -11,10 +10,10 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-pub use detail::Detail;
 pub use list::ErrorList;
 pub use path::{FieldPath, Segment};
 pub use reason::Reason;
+pub(crate) use text::sentence;
 use text::{MAX_QUOTED_CHARS, Printable, cut};
 pub use text::{Quoted, Shown};
 
@@ -29,10 +28,10 @@ pub use text::{Quoted, Shown};
 /// ```
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Error {
-    pub(crate) reason: Reason,
-    pub(crate) field: FieldPath,
-    pub(crate) origin: Option<Cow<'static, str>>,
-    pub(crate) detail: Detail,
+    reason: Reason,
+    field: FieldPath,
+    origin: Option<Cow<'static, str>>,
+    detail: Cow<'static, str>,
     pub(crate) value: Option<Shown>,
     pub(crate) rule: Option<&'static RuleId>,
 }
@@ -63,7 +62,7 @@ impl Error {
         field: impl Into<FieldPath>,
         detail: impl Into<Cow<'static, str>>,
     ) -> Self {
-        let (field, detail) = (field.into(), Detail::Ready(detail.into()));
+        let (field, detail) = (field.into(), detail.into());
         Self { reason, field, origin: None, detail, value: None, rule: None }
     }
 
@@ -121,7 +120,7 @@ impl Error {
 
     /// What is wrong and what would be right.
     pub fn detail(&self) -> &str {
-        self.detail.as_str()
+        &self.detail
     }
 
     /// The tag that failed. Errors carry it under the feature `describe`.
@@ -136,8 +135,8 @@ impl Error {
             if let Some(value) = &self.value {
                 write!(f, ": {value}")?;
             }
-            if !self.detail().is_empty() {
-                write!(f, ": {}", Printable(self.detail()))?;
+            if !self.detail.is_empty() {
+                write!(f, ": {}", Printable(&self.detail))?;
             }
             Ok(())
         })

@@ -1,5 +1,6 @@
 //! Users' text on its way into a message.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 /// How many characters of a value are quoted.
@@ -94,4 +95,15 @@ impl fmt::Display for Printable<'_> {
             _ => write!(f, "{}", c.escape_debug()),
         })
     }
+}
+
+/// A detail. Starting with room for most of them saves growing the string.
+pub(crate) fn sentence(words: fmt::Arguments) -> Cow<'static, str> {
+    if let Some(fixed) = words.as_str() {
+        return fixed.into();
+    }
+    let mut text = String::with_capacity(96);
+    // Writing to a `String` cannot fail.
+    _ = text.write_fmt(words);
+    text.into()
 }

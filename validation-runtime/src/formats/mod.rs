@@ -6,7 +6,7 @@
 //! assert!(k8s_short_name("web-1").is_ok());
 //! let flaw = k8s_short_name("web_1").flaws().next().unwrap();
 //! assert_eq!(
-//!     flaw.detail("web_1").as_str(),
+//!     flaw.detail("web_1"),
 //!     "'_' at position 4 is not allowed: use lower-case letters, digits and '-'"
 //! );
 //! ```

@@ -26,15 +26,14 @@ fn details_point_at_the_character() {
         (k8s_uuid, "123e4567-e89b-12d3-a456-4266141740é", "'é' at position 35"),
     ];
     for (format, text, start) in cases {
-        let detail = format(text).flaws().next().unwrap().detail(text).as_str().to_owned();
+        let detail = format(text).flaws().next().unwrap().detail(text);
         assert!(detail.starts_with(start), "{text:?}: {detail}");
     }
 }
 
 #[test]
 fn details_name_the_part_of_the_wrong_length() {
-    let detail =
-        |text: &str| k8s_label_key(text).flaws().next().unwrap().detail(text).as_str().to_owned();
+    let detail = |text: &str| k8s_label_key(text).flaws().next().unwrap().detail(text);
     assert_eq!(detail("/a"), "the prefix before '/' must not be empty");
     assert_eq!(
         detail(&format!("a/{}", a(64))),

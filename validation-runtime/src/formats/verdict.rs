@@ -1,7 +1,9 @@
 //! What a format says of a string. Words are put together only when they are asked for.
 
+use std::borrow::Cow;
+
 use crate::Reason;
-use crate::error::Detail;
+use crate::error::sentence;
 
 /// The outcome of checking a string against a format.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +40,6 @@ impl Verdict {
     }
 
     /// What is wrong: at most one `Invalid` flaw, then at most one `TooLong`.
-    #[inline]
     pub fn flaws(self) -> impl Iterator<Item = Flaw> {
         let Self { fault, expected, too_long } = self;
         let invalid = fault.map(|fault| Flaw { reason: Reason::Invalid, expected, fault });
@@ -71,27 +72,20 @@ impl Flaw {
     }
 
     /// What is wrong with `text`, the string that was checked, and what would be right.
-    pub fn detail(&self, text: &str) -> Detail {
+    pub fn detail(&self, text: &str) -> Cow<'static, str> {
         match self.fault {
             Fault::Stated(message) => message.into(),
             Fault::Character { at, advice } => {
                 let Some((before, rest)) = text.split_at_checked(at) else { return advice.into() };
                 let Some(found) = rest.chars().next() else { return advice.into() };
                 let position = before.chars().count() + 1;
-                Detail::later(
-                    [advice, ""],
-                    [u32::from(found).into(), position as i64],
-                    |[advice, _], [found, position]| {
-                        let found = char::from_u32(found as u32).unwrap_or_default();
-                        format!("{found:?} at position {position} is not allowed: {advice}")
-                    },
-                )
+                sentence(format_args!("{found:?} at position {position} is not allowed: {advice}"))
             }
             Fault::Length { part, len: 0, .. } => {
-                Detail::from(format_args!("{part} must not be empty"))
+                sentence(format_args!("{part} must not be empty"))
             }
             Fault::Length { part, len, max } => {
-                Detail::from(format_args!("{part} has {len} characters: use at most {max}"))
+                sentence(format_args!("{part} has {len} characters: use at most {max}"))
             }
         }
     }

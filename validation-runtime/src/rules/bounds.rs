@@ -7,7 +7,7 @@ use super::operand::{Choices, Operand};
 use crate::Reason;
 use crate::engine::atom::Atom;
 use crate::engine::slot::{Domain, Finding, NO_ORIGIN, Site, Slot};
-use crate::error::{Detail, Shown};
+use crate::error::Shown;
 use crate::kinds::Kind;
 use crate::kinds::domain::{Divisible, Enumerable, Ordered, Single};
 
@@ -86,7 +86,7 @@ impl<'a, S: Site> Slot<'a, S> {
                 origin: NO_ORIGIN,
                 value: name.map(Shown::text),
             };
-            self.report(&self.pair.scope, finding, || detail.into());
+            self.report(self.pair.scope, finding, || detail.into());
         }
     }
 
@@ -101,17 +101,11 @@ impl<'a, S: Site> Slot<'a, S> {
         self.single().zip(operand.atom()).is_some_and(|(value, operand)| !holds(value, operand))
     }
 
-    fn refuse_for<D, O: Operand<D>>(self, operand: O, origin: &'static str, words: &'static str) {
-        self.with(operand.facts()).refuse_as(Reason::Invalid, origin, || match operand.atom() {
-            Some(Atom::Integer(bound))
-                if O::IS_CONSTANT
-                    && let Ok(bound) = i64::try_from(bound) =>
-            {
-                Detail::later([words, ""], [bound, 0], |[words, _], [bound, _]| {
-                    format!("must {words} {bound}")
-                })
-            }
-            _ => format_args!("must {words} {operand}").into(),
-        });
+    fn refuse_for<D>(self, operand: impl Operand<D>, origin: &'static str, words: &str) {
+        self.with(operand.facts()).refuse(
+            Reason::Invalid,
+            origin,
+            format_args!("must {words} {operand}"),
+        );
     }
 }

@@ -12,6 +12,7 @@ use crate::Reason;
 use crate::engine::atom::Atom;
 use crate::engine::scope::{Scope, Stage, Step};
 use crate::engine::slot::{Domain, Finding, NO_ORIGIN, Site, Slot};
+use crate::error::sentence;
 use crate::kinds::Kind;
 use crate::kinds::domain::Single;
 
@@ -224,7 +225,7 @@ impl<'a, S: Site> Slot<'a, S> {
         let is_new =
             self.baseline().flatten().is_none_or(S::Kind::is_empty) && !self.is_unchanged();
         if exists && (changed || is_new) {
-            self.report(&at, Finding { reason, origin, value: None }, || detail.into());
+            self.report(at, Finding { reason, origin, value: None }, || sentence(detail));
         }
     }
 

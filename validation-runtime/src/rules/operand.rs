@@ -20,9 +20,6 @@ use crate::parse::{self, Quantity};
     note = "write a quantity, a duration or a time as a string, such as \"500m\", \"1h\" or \"2030-01-01T00:00:00Z\""
 )]
 pub trait Operand<D>: fmt::Display + Copy {
-    /// Whether it prints as its value and nothing more.
-    const IS_CONSTANT: bool = true;
-
     /// `None` skips the rule.
     fn atom(&self) -> Option<Atom<'_>>;
 

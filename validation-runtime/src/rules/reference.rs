@@ -14,8 +14,6 @@ impl<S: Site, D: ComparesWith<Domain<S>>> Operand<D> for Slot<'_, S>
 where
     Domain<S>: Exact,
 {
-    const IS_CONSTANT: bool = false;
-
     #[inline]
     fn atom(&self) -> Option<Atom<'_>> {
         self.pair.new.and_then(S::Kind::atom)
@@ -70,8 +68,6 @@ impl<S: Site, O: Operand<Domain<S>>, D: ComparesWith<Domain<S>>> Operand<D> for 
 where
     Domain<S>: Exact,
 {
-    const IS_CONSTANT: bool = false;
-
     #[inline]
     fn atom(&self) -> Option<Atom<'_>> {
         self.of(self.0.value())

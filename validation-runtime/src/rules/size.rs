@@ -1,11 +1,13 @@
 //! Limits on the length of a string and on the size of a list or map.
 
+use std::fmt;
+
 use super::text::TextKind;
 use crate::Reason;
 use crate::engine::flow::Flow;
 use crate::engine::slot::{Finding, Site, Slot};
-use crate::error::Detail;
 use crate::error::Shown;
+use crate::error::sentence;
 use crate::kinds::list::ListKind;
 use crate::kinds::map::MapKind;
 use crate::kinds::text::Str;
@@ -136,24 +138,20 @@ impl<S: Site> Slot<'_, S> {
             return;
         }
         let Limit { reason, origin, words, unit } = *limit;
-        let [bound, size] = [bound, size].map(|number| i64::try_from(number).unwrap_or(i64::MAX));
-        let (facts, shown) = (self.pair.scope.facts, || self.pair.new.and_then(S::Kind::show));
-        // Kubernetes' frame has a count where the value stands. A long string is not quoted, and
-        // its length is told instead, unless that is a secret too.
-        let (value, length) = match reason {
-            Reason::TooShort => (shown(), 0),
-            Reason::TooLong if facts.has(Flow::SENSITIVE) => (None, 0),
-            Reason::TooLong => (facts.has(Flow::KEY).then(shown).flatten(), size),
-            _ => (Some(Shown::Integer(size)), 0),
+        let shown = || self.pair.new.and_then(S::Kind::show);
+        let plural = if bound == 1 { "" } else { "s" };
+        // Kubernetes' frame has a count where the value stands. A long string is not quoted.
+        let (value, actual) = match reason {
+            Reason::TooShort => (shown(), None),
+            Reason::TooLong => (
+                shown().filter(|_| self.pair.scope.facts.has(Flow::KEY)),
+                Some(size).filter(|_| !self.pair.scope.is_sensitive()),
+            ),
+            _ => (i64::try_from(size).ok().map(Shown::Integer), None),
         };
-        let detail = || {
-            Detail::later([words, unit], [bound, length], |[words, unit], [bound, length]| {
-                let plural = if bound == 1 { "" } else { "s" };
-                let actual = if length > 0 { format!(", but has {length}") } else { String::new() };
-                format!("must have {words} {bound} {unit}{plural}{actual}")
-            })
-        };
-        self.report(&self.pair.scope, Finding { reason, origin, value }, detail);
+        let actual = fmt::from_fn(|f| actual.map_or(Ok(()), |size| write!(f, ", but has {size}")));
+        let detail = || sentence(format_args!("must have {words} {bound} {unit}{plural}{actual}"));
+        self.report(self.pair.scope, Finding { reason, origin, value }, detail);
     }
 }
 

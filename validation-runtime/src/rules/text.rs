@@ -76,7 +76,6 @@ impl<'a, S: Site> Slot<'a, S> {
         }
     }
 
-    #[inline]
     fn refuse_format(self, text: &str, verdict: Verdict, origin: &'static str) {
         let scope = self.pair.scope;
         for flaw in verdict.flaws().filter(|_| !self.is_unchanged()) {
@@ -84,7 +83,7 @@ impl<'a, S: Site> Slot<'a, S> {
             let value = (reason != Reason::TooLong).then(|| Shown::text(text));
             let detail =
                 || if scope.is_sensitive() { flaw.expected().into() } else { flaw.detail(text) };
-            self.report(&scope, Finding { reason, origin, value }, detail);
+            self.report(scope, Finding { reason, origin, value }, detail);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::Reason;
 use crate::engine::flow::Flow;
 use crate::engine::scope::Step;
 use crate::engine::slot::{Domain, Finding, Site, Slot};
-use crate::error::Detail;
+use crate::error::sentence;
 use crate::kinds::domain::Ordered;
 use crate::kinds::list::List;
 use crate::kinds::list::identity::{Keyed, Whole};
@@ -98,8 +98,8 @@ impl<S: Site> Slot<'_, S> {
                 origin,
                 value: slot.pair.new.and_then(S::Kind::show),
             };
-            slot.report(&slot.pair.scope, finding, || {
-                Detail::from(format_args!("{detail}{}", slot.stored_value()))
+            slot.report(slot.pair.scope, finding, || {
+                sentence(format_args!("{detail}{}", slot.stored_value()))
             });
         });
         Flow::FAIL
@@ -153,9 +153,9 @@ impl<S: Site> Slot<'_, S> {
             // A removed item has no position in the new list.
             let at = if removed && matches!(item.path.step, Step::Index(_)) { scope } else { item };
             let finding = Finding { reason: Reason::Forbidden, origin: "update", value: None };
-            self.report(&at, finding, || match name.filter(|_| !scope.is_sensitive()) {
-                Some(name) => format_args!("the item {name} may not be {verb}").into(),
-                None => format_args!("items may not be {verb}").into(),
+            self.report(at, finding, || match name.filter(|_| !scope.is_sensitive()) {
+                Some(name) => format!("the item {name} may not be {verb}").into(),
+                None => format!("items may not be {verb}").into(),
             });
             flow = Flow::FAIL;
         });

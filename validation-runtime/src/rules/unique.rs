@@ -44,8 +44,8 @@ impl<S: Site> Slot<'_, S> {
                 let value =
                     <S::Kind as ListKind>::Identity::show::<_, <S::Kind as Collection>::View>(item);
                 let finding = Finding { reason: Reason::Duplicate, origin: NO_ORIGIN, value };
-                let detail = || format_args!("repeats item {first_position}").into();
-                self.report(&scope.child(Step::Index(position)), finding, detail);
+                let detail = || format!("repeats item {first_position}").into();
+                self.report(scope.child(Step::Index(position)), finding, detail);
             }
         }
     }
