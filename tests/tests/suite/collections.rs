@@ -121,7 +121,10 @@ fn an_entry_is_an_optional_field() {
         #[k8s(entry("app", required, max_length = 3), entry("id", immutable))]
         BTreeMap<String, String>,
     );
-    assert_eq!(create::<Labels>("{}"), [": Required"]);
+    assert_eq!(
+        Labels(BTreeMap::new()).validate().unwrap_err().to_string(),
+        r#"Required value: must have the item "app""#
+    );
     assert_eq!(create::<Labels>(r#"{"app":"long"}"#), ["[app]: maxLength"]);
     assert_eq!(update::<Labels>(r#"{"app":"long"}"#, r#"{"app":"long","x":""}"#), OK);
     assert_eq!(update::<Labels>(r#"{"app":""}"#, r#"{"app":"","id":""}"#), ["[id]: immutable"]);

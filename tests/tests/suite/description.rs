@@ -1,7 +1,7 @@
 use serde::Deserialize;
 use serde_json::json;
 use validation_runtime::Validate;
-use validation_runtime::describe::{Body, Description};
+use validation_runtime::describe::{Body, DefaultValue, Description, Literal};
 use validation_tests::{fixtures, read};
 
 const MOST: i32 = 9;
@@ -57,7 +57,7 @@ fn a_description_reads_back_and_refuses_a_later_format() {
 #[test]
 fn types_of_one_name_get_their_own_definitions() {
     let description = Description::of::<(Node, fixtures::options::Node)>();
-    assert_eq!(Vec::from_iter(description.definitions.keys()), ["Node", "Node.2", "Tier"]);
+    assert_eq!(description.definitions.keys().collect::<Vec<_>>(), ["Node", "Node.2", "Tier"]);
 }
 
 #[test]
@@ -68,4 +68,49 @@ fn an_error_names_the_tag_that_raised_it() {
     };
     assert_eq!(errors[0].rule(), Some(fields[0].tags[0].id.0));
     assert_ne!(errors[0].rule(), Some(fields[2].tags[0].id.0));
+}
+
+#[test]
+fn a_description_knows_serdes_defaults() {
+    #[derive(Deserialize, Validate)]
+    #[serde(default)]
+    struct Spec {
+        inherited: u8,
+        #[serde(default)]
+        own: String,
+        #[serde(default = "tier")]
+        called: Option<Tier>,
+        empty: Vec<u8>,
+        full: Vec<u8>,
+    }
+    impl Default for Spec {
+        fn default() -> Self {
+            Self {
+                inherited: 3,
+                own: "unused".into(),
+                called: None,
+                empty: Vec::new(),
+                full: vec![1],
+            }
+        }
+    }
+    #[expect(clippy::unnecessary_wraps, reason = "it gives the field's type")]
+    fn tier() -> Option<Tier> {
+        Some(Tier::VeryHot)
+    }
+    let Body::Struct(fields) = &Description::of::<Spec>().definitions["Spec"].body else {
+        panic!("not a struct")
+    };
+    let text = |text: &str| DefaultValue::Single(Literal::String(text.into()));
+    let expected = [
+        DefaultValue::Single(Literal::Integer(3)),
+        text(""),
+        text("very-hot"),
+        DefaultValue::Unset,
+        DefaultValue::Composite,
+    ];
+    assert_eq!(
+        fields.iter().map(|field| field.default.0.clone()).collect::<Vec<_>>(),
+        expected.map(Some)
+    );
 }

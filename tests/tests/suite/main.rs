@@ -2,6 +2,14 @@
 
 // Generated code must raise none of these in a user's crate.
 #![warn(clippy::pedantic)]
+#![allow(
+    clippy::items_after_statements,
+    clippy::linkedlist,
+    clippy::redundant_allocation,
+    clippy::similar_names,
+    clippy::semicolon_if_nothing_returned,
+    reason = "these are about the tests' own types and names"
+)]
 
 mod allocation;
 mod cel;

@@ -61,9 +61,15 @@ impl Emitter<'_> {
     fn describe_body(&self) -> TokenStream {
         let fields = list(self.holder.fields.iter().map(|field| {
             let (name, rust_name, ty) = (field.wire_name(), field.name.text(), self.describe_type(field));
-            let (flatten, defaulted, tags) = (field.step == PathStep::Stay, field.defaulted, self.tags(&field.tags, Some(&field.name)));
-            code!(__d::Field {
-                name: #name.into(), ty: #ty, flatten: #flatten, defaulted: #defaulted, tags: #tags, rust_name: __d::Unrecorded(#rust_name),
+            let (flatten, defaulted, tags) = (field.step == PathStep::Stay, field.default.is_some(), self.tags(&field.tags, Some(&field.name)));
+            // A generic type has a default only under bounds that its impls lack.
+let knows_default = self.item.generics.params.is_empty() && self.item.remote.is_none();
+let (field_type, view) = (&field.ty, self.view(field));
+let default = field.default.as_ref().filter(|_| knows_default);
+let default = option(default.map(|value| code!(__d::DefaultValue::of::<#field_type, #view>(&#value))));
+code!(__d::Field {
+                name: #name.into(), ty: #ty, flatten: #flatten, defaulted: #defaulted, default: __d::Unrecorded(#default),
+                tags: #tags, rust_name: __d::Unrecorded(#rust_name),
             })
         }));
         match self.holder.style {

@@ -20,7 +20,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 
 use crate::hoist::plan::Plan;
-use crate::model::{Body, Condition, Item, PathStep, Tag, any};
+use crate::model::{Body, Condition, Item, PathStep, Reach, Tag, any};
 
 /// `quote!`, with errors pointing at `$span`. Local names are the macro's own wherever the tag
 /// came from, so they meet each other and never the user's.
@@ -55,6 +55,8 @@ struct Emitter<'a> {
     descends: bool,
     /// The conditions of the hoisted rule being written.
     conditions: &'a [Condition],
+    /// The `item` or `entry` that the slot is. When it is absent, its path does not name it.
+    part: Option<&'a Reach>,
     /// Inside a probe: its id, and whether it tries the looser side of `relaxed`.
     probing: Option<(u32, bool)>,
 }
@@ -69,6 +71,7 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
         on_holder: !item.is_newtype(),
         descends: !item.is_newtype(),
         conditions: &[],
+        part: None,
         probing: None,
     };
     let (runtime, ident) = (&item.runtime, &item.ident);

@@ -25,7 +25,12 @@ impl Emitter<'_> {
 
     pub(super) fn reach(&self, access: Access, block: &Block, span: Span) -> TokenStream {
         let on_holder = self.on_holder && matches!(access, Access::Here);
-        let inside = Self { on_holder, ..*self }.block(block);
+        let part = match access {
+            Access::Reach(reach) => Some(reach),
+            Access::Here => self.part,
+            Access::Field(_) => None,
+        };
+        let inside = Emitter { on_holder, part, ..*self }.block(block);
         match access {
             Access::Here => code!({ #inside }),
             Access::Reach(Reach::EachVal) => code_at!(span => slot.each_val(|slot| { #inside })),

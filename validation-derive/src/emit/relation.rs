@@ -39,10 +39,7 @@ impl Emitter<'_> {
         let (part, guards) = (self.part(*access, tag.span), self.guards(guards));
         let label = match access {
             Access::Field(field) if field.step == PathStep::Stay => Some(field.wire_name()),
-            Access::Reach(Reach::Item(keys)) => {
-                Some(Vec::from_iter(keys.iter().map(|(_, value)| value.to_string())).join("/"))
-            }
-            Access::Reach(Reach::Entry(key)) => Some(key.to_string()),
+            Access::Reach(reach) => part_name(reach),
             _ => None,
         };
         let label = label.map(|label| code!(.called(#label)));
@@ -88,5 +85,16 @@ pub(super) fn member_name(tag: &Tag, field: Option<&Name>) -> String {
     match &tag.kind {
         Kind::Member { name: Some(name), .. } => name.clone(),
         _ => field.map(|field| field.text().to_upper_camel_case()).unwrap_or_default(),
+    }
+}
+
+/// What messages call an `item` or an `entry`.
+pub(super) fn part_name(reach: &Reach) -> Option<String> {
+    match reach {
+        Reach::Item(keys) => {
+            Some(keys.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>().join("/"))
+        }
+        Reach::Entry(key) => Some(key.to_string()),
+        _ => None,
     }
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use super::{Emitter, code, code_at, constant, field, hoisted, ident};
+use super::{Emitter, code, code_at, constant, field, hoisted, ident, relation};
 use crate::hoist::plan::{Expectation, Guard, Setting};
 use crate::model::{
     Argument, Condition, Constant, FieldPath, Kind, Literal, Reach, Representation, Tag, Wrapper,
@@ -21,13 +21,17 @@ impl Emitter<'_> {
         let span = tag.span;
         match &tag.kind {
             Kind::Rule(..) if tag.is("required") => {
+                let demand = self
+                    .part
+                    .and_then(relation::part_name)
+                    .map(|name| format!("must have the item {name}"));
+                let reasoned = self.reason(demand.as_deref().unwrap_or("must be set"), guards);
                 let (excludes_zero, detail) =
-                    (setting.excludes_zero, self.reason("must be set", guards));
+                    (setting.excludes_zero, reasoned.or(demand).unwrap_or_default());
                 code_at!(span => #slot.required::<#excludes_zero>(#detail))
             }
             Kind::Rule(..) if tag.is("forbidden") => {
-                let detail =
-                    Some(self.reason("may not be set", guards)).filter(|detail| !detail.is_empty());
+                let detail = self.reason("may not be set", guards);
                 let detail = detail.as_deref().unwrap_or("may not be set");
                 let expect = (!self.on_holder).then(|| code_at!(span => .expect_unsettable()));
                 code_at!(span => #slot #expect.forbidden(#detail))
@@ -85,7 +89,7 @@ impl Emitter<'_> {
     }
 
     /// "must be set when mode is "Http"", or nothing if no circumstance can be put in words.
-    fn reason(&self, demand: &str, guards: &[Guard]) -> String {
+    fn reason(&self, demand: &str, guards: &[Guard]) -> Option<String> {
         let conditions =
             self.conditions.iter().filter_map(|condition| self.words(condition, false));
         let options = guards.iter().filter_map(|guard| match guard {
@@ -98,11 +102,8 @@ impl Emitter<'_> {
             _ => None,
         });
         let circumstances: Vec<_> = conditions.chain(options).collect();
-        if circumstances.is_empty() {
-            String::new()
-        } else {
-            format!("{demand} when {}", circumstances.join(" and "))
-        }
+        (!circumstances.is_empty())
+            .then(|| format!("{demand} when {}", circumstances.join(" and ")))
     }
 
     fn words(&self, condition: &Condition, negated: bool) -> Option<String> {

@@ -45,8 +45,9 @@ pub struct Field {
     pub name: Name,
     pub ty: syn::Type,
     pub step: PathStep,
+    /// What serde fills in when it is missing.
     #[cfg_attr(not(feature = "describe"), expect(dead_code))]
-    pub defaulted: bool,
+    pub default: Option<proc_macro2::TokenStream>,
     pub tags: Vec<Tag>,
 }
 

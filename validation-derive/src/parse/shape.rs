@@ -1,6 +1,7 @@
 //! Fields and variants, with the names that serde gives them.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use serde_derive_internals::{Ctxt, Derive, ast, attr};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
@@ -90,16 +91,14 @@ fn body(
     parser: &Parser,
 ) -> Body {
     let transparent = container.is_some_and(attr::Container::transparent);
-    let all_default = container.is_some_and(|container| !container.default().is_none());
+
     let mut fields = Vec::new();
     for field in all {
         let arguments = parser.arguments(&field.original.attrs);
         let skipped = (field.attrs.skip_deserializing() && field.attrs.skip_serializing())
             || (transparent && !field.attrs.transparent());
         if skipped {
-            if let Some(tag) =
-                arguments.iter().find(|tag| quote::quote!(#tag).to_string() != "opaque")
-            {
+            if let Some(tag) = arguments.iter().find(|tag| quote!(#tag).to_string() != "opaque") {
                 parser.errors.add(
                     tag.span(),
                     "serde skips this field, so it is never validated: remove the tag",
@@ -115,8 +114,8 @@ fn body(
             _ => PathStep::Stay,
         };
         let (name, ty) = (Name(field.member.clone()), field.ty.clone());
-        let defaulted = all_default || !field.attrs.default().is_none();
-        fields.push(Field { name, ty, step, defaulted, tags: parser.list(&arguments) });
+        let default = default(field, container);
+        fields.push(Field { name, ty, step, default, tags: parser.list(&arguments) });
     }
     let skips_fields = fields.len() < all.len();
     match (style, fields.as_mut_slice()) {
@@ -130,6 +129,17 @@ fn body(
             Body { style: Style::Unit, tags, fields, skips_fields }
         }
     }
+}
+
+fn default(field: &ast::Field, container: Option<&attr::Container>) -> Option<TokenStream> {
+    let (ty, member) = (field.ty, &field.member);
+    let of = |ty: TokenStream, default: &attr::Default| match default {
+        attr::Default::None => None,
+        attr::Default::Default => Some(quote!(<#ty as ::core::default::Default>::default())),
+        attr::Default::Path(function) => Some(quote!(#function())),
+    };
+    let inherited = || of(quote!(Self), container?.default()).map(|whole| quote!(#whole.#member));
+    of(quote!(#ty), field.attrs.default()).or_else(inherited)
 }
 
 struct KeepSerdeKeys;

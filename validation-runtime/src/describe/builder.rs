@@ -4,12 +4,12 @@ use std::any::type_name;
 use std::collections::BTreeMap;
 
 use super::names::Names;
-use super::{Definition, Description, FORMAT_VERSION, Literal, Type};
+use super::{DefaultValue, Definition, Description, FORMAT_VERSION, Literal, Type};
 use crate::Validate;
 use crate::engine::atom::Atom;
-use crate::engine::value::{Peel, atom_of, shown};
-use crate::engine::view::Plain;
-use crate::error::Shown;
+use crate::engine::value::Peel;
+
+use crate::kinds::Kind;
 
 #[doc(hidden)]
 #[derive(Default)]
@@ -83,18 +83,29 @@ impl Literal {
     /// The value of a constant expression in a tag.
     #[doc(hidden)]
     pub fn of<T: Peel + ?Sized>(constant: &T) -> Self {
-        match atom_of::<T, Plain>(constant) {
+        T::leaf(constant).and_then(Self::of_leaf::<T::Kind>).unwrap_or(Self::String(String::new()))
+    }
+
+    fn of_leaf<K: Kind>(leaf: &K::Leaf) -> Option<Self> {
+        Some(match K::atom(leaf) {
             Some(Atom::Bool(flag)) => Self::Bool(flag),
             Some(Atom::Integer(number)) => Self::Integer(number),
             Some(Atom::Float(number)) => Self::Float(number),
-            Some(Atom::Single(number)) => {
-                Self::Float(number.to_string().parse().unwrap_or(number.into()))
-            }
+            Some(Atom::Single(number)) => Self::Float(number.to_string().parse().ok()?),
             Some(Atom::Text(text)) => Self::String(text.to_owned()),
             Some(Atom::Duration(nanoseconds)) => Self::String(format!("{nanoseconds}ns")),
-            _ => {
-                Self::String(shown::<T, Plain>(constant).map(Shown::into_text).unwrap_or_default())
-            }
+            _ => Self::String(K::show(leaf)?.into_text()),
+        })
+    }
+}
+
+impl DefaultValue {
+    #[doc(hidden)]
+    pub fn of<T: Peel<V>, V>(value: &T) -> Self {
+        match T::leaf(value).filter(|leaf| !T::Kind::is_empty(leaf)) {
+            Some(leaf) if T::Kind::COMPOSITE && T::Kind::show(leaf).is_none() => Self::Composite,
+            Some(leaf) => Literal::of_leaf::<T::Kind>(leaf).map_or(Self::Composite, Self::Single),
+            None => Self::Unset,
         }
     }
 }

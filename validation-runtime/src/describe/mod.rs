@@ -14,7 +14,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use builder::Builder;
 pub use tag::{Condition, GroupKind, Limit, ListType, Literal, Operand, Rule, Tag, Transition};
-pub use types::{Body, Definition, Field, Representation, Type, Unrecorded, Variant};
+pub use types::{Body, DefaultValue, Definition, Field, Representation, Type, Unrecorded, Variant};
 
 /// The version of the JSON form that this release writes.
 pub const FORMAT_VERSION: u32 = 1;

@@ -2,7 +2,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tag;
+use super::{Literal, Tag};
 
 /// The type of a value. `Box`, `Rc`, references and aliases leave no trace.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -89,12 +89,26 @@ pub struct Field {
     /// Whether serde fills in a default when it is missing.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub defaulted: bool,
+    /// That default, if it is known. Snapshots leave it out, as it may differ from run to run.
+    #[serde(skip)]
+    pub default: Unrecorded<Option<DefaultValue>>,
     /// Its tags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Tag>,
     /// The name that tags use in the source. Snapshots leave it out.
     #[serde(skip)]
     pub rust_name: Unrecorded<&'static str>,
+}
+
+/// What serde fills in for a missing field.
+#[derive(Clone, Debug, PartialEq)]
+pub enum DefaultValue {
+    /// `None`, or an empty list or map.
+    Unset,
+    /// A string, a number, a bool or a unit variant.
+    Single(Literal),
+    /// A struct, or a list or map with items.
+    Composite,
 }
 
 /// A variant of an enum.

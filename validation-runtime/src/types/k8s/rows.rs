@@ -130,6 +130,7 @@ pub(super) fn describe<T: Row>(
                 defaulted: !matches!(ty, Type::Optional(_) | Type::Time),
                 ty,
                 flatten: false,
+                default: Unrecorded(None),
                 tags: Vec::new(),
                 rust_name: Unrecorded(rust_name),
             }
