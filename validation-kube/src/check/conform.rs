@@ -4,9 +4,10 @@ use serde_json::Value as Json;
 use validation_runtime::describe::Type;
 use validation_runtime::{Error, FieldPath, Quoted, Segment};
 
-use super::excerpt::{self, Hidden};
+use super::excerpt::{self, Hidden, MASK};
 use super::layout::{Layout, Member};
 use super::problem::{MAX_PROBLEMS, Problem};
+use crate::Kind;
 use crate::manifest::{Entry, Node, Span, Value};
 use crate::rules::{Presence, Shape, Step};
 use crate::text::nearest;
@@ -27,8 +28,8 @@ pub(super) struct Fit {
 }
 
 /// The object as the API server would pass it on: without unknown fields and meaningless nulls.
-pub(super) fn conform(node: &Node<'_>, layout: &Layout<'_>, has_crd: bool) -> (Json, Fit) {
-    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false, has_crd };
+pub(super) fn conform(node: &Node<'_>, layout: &Layout<'_>, kind: &Kind) -> (Json, Fit) {
+    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false, kind };
     let json = walk.value(node, None, Some(layout));
     (json, walk.fit)
 }
@@ -38,14 +39,24 @@ struct Walk<'n> {
     path: Vec<Turn<'n>>,
     /// Whether the walk is inside a sensitive value.
     secret: bool,
-    has_crd: bool,
+    kind: &'n Kind,
 }
 
 /// A step of the path, which becomes a [`Segment`] only for an error.
-enum Turn<'n> {
+pub(super) enum Turn<'n> {
     Field(&'n str),
     Key(&'n str),
     Index(usize),
+}
+
+impl Turn<'_> {
+    pub fn segment(&self) -> Segment {
+        match *self {
+            Self::Field(name) => Segment::Field(name.chars().take(128).collect::<String>().into()),
+            Self::Key(key) => Segment::Key(key.chars().take(320).collect()),
+            Self::Index(index) => Segment::Index(index),
+        }
+    }
 }
 
 impl<'n> Walk<'n> {
@@ -84,7 +95,24 @@ impl<'n> Walk<'n> {
             let member = layout.map(|layout| layout.member(&entry.key, map));
             let is_key =
                 matches!(&member, Some(Some(Member::Known(it))) if it.place.step == Step::Values);
-            let turn = if is_key { Turn::Key(&entry.key) } else { Turn::Field(&entry.key) };
+            let may_be_secret = self.kind.has_secrets
+                && match &member {
+                    Some(None) => self.secret || entry.stray || !is_name(&entry.key),
+                    Some(Some(Member::Ambiguous)) => entry.stray,
+                    // A flattened map takes any key, beside fields that may be sensitive.
+                    _ => {
+                        entry.stray
+                            && is_key
+                            && layout.is_some_and(|it| it.place.shape != Shape::Map)
+                    }
+                };
+            let name = if may_be_secret {
+                self.fit.hidden.push(entry.key_span.start..entry.key_span.end);
+                MASK
+            } else {
+                &*entry.key
+            };
+            let turn = if is_key { Turn::Key(name) } else { Turn::Field(name) };
             let json = self.within(turn, |walk| walk.entry(entry, layout.zip(member)));
             object.extend(json.map(|json| (entry.key.to_string(), json)));
         }
@@ -156,7 +184,7 @@ impl<'n> Walk<'n> {
             self.variant_name(name, span, layout);
         } else if let (Value::Number(number), Shape::Plain(Type::Quantity)) = (&node.value, shape)
             && number.is_f64()
-            && self.has_crd
+            && self.kind.crd().is_some()
         {
             // serde takes `cpu: 0.5`, but in a CRD a quantity is an integer or a string.
             self.refuse(span, |path| {
@@ -197,7 +225,7 @@ impl<'n> Walk<'n> {
     fn within<T>(&mut self, turn: Turn<'n>, walk: impl FnOnce(&mut Self) -> T) -> T {
         // The keys of a sensitive map are part of its value.
         self.path.push(if self.secret && matches!(turn, Turn::Key(_)) {
-            Turn::Key("***")
+            Turn::Key(MASK)
         } else {
             turn
         });
@@ -219,19 +247,19 @@ impl<'n> Walk<'n> {
     }
 }
 
+/// Whether it could be a field's name, unlike `password:hunter2`.
+fn is_name(key: &str) -> bool {
+    key.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c))
+}
+
 fn note(
     list: &mut Vec<Problem>,
     path: &[Turn<'_>],
     span: Span,
     error: impl FnOnce(FieldPath) -> Error,
 ) {
-    let segment = |turn: &Turn<'_>| match *turn {
-        Turn::Field(name) => Segment::Field(name.chars().take(128).collect::<String>().into()),
-        Turn::Key(key) => Segment::Key(key.chars().take(320).collect()),
-        Turn::Index(index) => Segment::Index(index),
-    };
     if list.len() <= MAX_PROBLEMS {
-        list.push(Problem { error: error(path.iter().map(segment).collect()), span });
+        list.push(Problem { error: error(path.iter().map(Turn::segment).collect()), span });
     }
 }
 

@@ -6,7 +6,7 @@ use crate::manifest::{Document, Node, Span};
 
 /// How many bytes of a long line are shown on each side of where a finding starts.
 const CONTEXT_BYTES: usize = 100;
-const MASK: &str = "***";
+pub(super) const MASK: &str = "***";
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// Bytes of a document that must not be shown.

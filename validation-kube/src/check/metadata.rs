@@ -1,7 +1,7 @@
 //! What the API server asks of every object's metadata.
 
 use serde_json::Value as Json;
-use validation_runtime::{Error, Validate};
+use validation_runtime::{Error, FieldPath, Validate};
 
 use super::Problem;
 use crate::manifest::{Entry, Node, Span, Value};
@@ -56,14 +56,32 @@ pub(super) fn check(object: &Node<'_>, is_namespaced: bool) -> Vec<Problem> {
     }
     let whole =
         [missing_name(field("name"), field("generateName")), oversized(field("annotations"))];
-    problems.extend(whole.into_iter().flatten().map(|error| Problem::at_its_field(object, error)));
+    let owners = owners(field("ownerReferences").map_or(&[], Node::items));
+    let errors = whole.into_iter().flatten().chain(owners);
+    problems.extend(errors.map(|error| Problem::at_its_field(object, error)));
     problems
 }
 
+fn owners(owners: &[Node<'_>]) -> Vec<Error> {
+    let path = FieldPath::from("metadata.ownerReferences");
+    let mut errors = Vec::new();
+    for (index, owner) in owners.iter().enumerate() {
+        let blank = ["apiVersion", "kind", "name", "uid"].into_iter();
+        let blank = blank.filter(|name| owner.get(name).is_none_or(is_blank));
+        errors.extend(blank.map(|name| Error::required(path.clone().index(index).child(name), "")));
+    }
+    let controls = |it: &&Node<'_>| it.get("controller").is_some_and(|it| it.to_json() == true);
+    if owners.iter().filter(controls).count() > 1 {
+        errors.push(Error::invalid(path, "only one owner may be the controller"));
+    }
+    errors
+}
+
+fn is_blank(node: &Node<'_>) -> bool {
+    text(node).is_none() && matches!(node.value, Value::Null | Value::String(_))
+}
+
 fn missing_name(name: Option<&Node<'_>>, prefix: Option<&Node<'_>>) -> Option<Error> {
-    let is_blank = |node: &Node<'_>| {
-        text(node).is_none() && matches!(node.value, Value::Null | Value::String(_))
-    };
     let is_missing = name.is_none_or(is_blank) && prefix.is_none_or(is_blank);
     is_missing.then(|| Error::required("metadata.name", "name or generateName is required"))
 }

@@ -8,6 +8,7 @@ mod metadata;
 mod object;
 mod output;
 mod problem;
+mod schema;
 mod sources;
 mod status;
 mod subresource;
@@ -93,11 +94,11 @@ impl<'s> Checker<'s> {
         })
     }
 
-    fn manifest<'a>(&'a self, kind: usize, node: &'a Node<'a>) -> Manifest<'a> {
+    fn manifest<'a>(&'a self, kind: usize, node: &'a Node<'a>) -> Manifest<'a, 's> {
         Manifest::new(&self.scheme.kinds()[kind], &self.layouts[kind], node)
     }
 
-    fn judge(&self, site: &mut Site<'_, '_>, manifest: Manifest<'_>) -> io::Result<()> {
+    fn judge(&self, site: &mut Site<'_, '_>, manifest: Manifest<'_, '_>) -> io::Result<()> {
         let old = manifest.identity(self.namespace).and_then(|identity| self.stored.get(&identity));
         let node = manifest.node;
         let mut judged = manifest.judge(self.scheme, &self.operation, old.map(String::as_str));

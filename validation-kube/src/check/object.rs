@@ -1,5 +1,7 @@
 //! One object's way from its manifest to a verdict.
 
+use std::collections::HashSet;
+
 use serde_json::Value as Json;
 use validation_runtime::{Error, FieldPath, Operation, Report};
 
@@ -8,7 +10,7 @@ use super::excerpt::Hidden;
 use super::identify::Identity;
 use super::layout::Layout;
 use super::problem::{Problem, arrange};
-use super::{metadata, status};
+use super::{metadata, schema, status};
 use crate::manifest::Node;
 use crate::{Kind, Object, Scheme};
 
@@ -16,10 +18,11 @@ use crate::{Kind, Object, Scheme};
 const MAX_OBJECT_BYTES: usize = 3 << 20;
 
 /// An object of one of our kinds.
-pub(super) struct Manifest<'a> {
+pub(super) struct Manifest<'a, 's> {
     pub node: &'a Node<'a>,
     pub json: Json,
     kind: &'a Kind,
+    layout: &'a Layout<'s>,
     fit: Fit,
 }
 
@@ -29,16 +32,16 @@ pub(super) struct Judged {
     pub hidden: Vec<Hidden>,
 }
 
-impl<'a> Manifest<'a> {
-    pub fn new(kind: &'a Kind, layout: &Layout<'_>, node: &'a Node<'a>) -> Self {
-        let (mut json, mut fit) = conform::conform(node, layout, kind.crd().is_some());
+impl<'a, 's> Manifest<'a, 's> {
+    pub fn new(kind: &'a Kind, layout: &'a Layout<'s>, node: &'a Node<'a>) -> Self {
+        let (mut json, mut fit) = conform::conform(node, layout, kind);
         // An item of a typed list may leave these out.
         json["apiVersion"] = kind.api_resource().api_version.as_str().into();
         json["kind"] = kind.gvk().kind.as_str().into();
         if !kind.has_secrets {
             fit.hidden.clear();
         }
-        Self { node, json, kind, fit }
+        Self { node, json, kind, layout, fit }
     }
 
     /// `None` if it has no name yet.
@@ -57,7 +60,12 @@ impl<'a> Manifest<'a> {
         metadata::generate_name(&mut self.json);
         status::separate(self.kind, operation, &mut self.json, old.as_mut());
         let gvk = self.kind.gvk();
-        let report = match (self.deserialize(), old) {
+        let object = self.deserialize();
+        let mut misfits = match object {
+            Some(_) => schema::check(self.kind, self.layout, &self.json, old.as_ref()),
+            None => Vec::new(),
+        };
+        let report = match (object, old) {
             (None, _) => Report::default(),
             (Some(new), None) => scheme.validate(gvk, operation, &new, None),
             (Some(_), Some(old)) => {
@@ -67,6 +75,9 @@ impl<'a> Manifest<'a> {
         let (errors, warnings, _shadowed) = report.into_parts();
         let place = |error| Problem::at_its_field(self.node, error);
         self.fit.errors.extend(errors.into_iter().map(place));
+        let refused: HashSet<_> = self.fit.errors.iter().map(|it| it.error.field()).collect();
+        misfits.retain(|error| !refused.contains(error.field()));
+        self.fit.errors.extend(misfits.into_iter().map(place));
         let warnings = arrange(warnings.into_iter().map(place).collect());
         Judged { errors: arrange(self.fit.errors), warnings, hidden: self.fit.hidden }
     }

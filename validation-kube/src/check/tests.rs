@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::api::core::v1::{PersistentVolumeClaim, PodTemplateSpec};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
 use serde::Deserialize;
 use validation_runtime::{Operation, Validate};
 
@@ -86,24 +87,61 @@ struct Foreign {
 )]
 #[kube(group = "example.com", version = "v1", kind = "Quota", derive = "Validate")]
 struct QuotaSpec {
-    cpu: Quantity,
+    cpu: Option<Quantity>,
+    template: Option<PodTemplateSpec>,
+    #[serde(default)]
+    #[k8s(list_type = "map", list_map_key = type_)]
+    conditions: Vec<Condition>,
+    #[k8s(sensitive)]
+    vault: Option<BTreeMap<String, u64>>,
+    at: Option<Time>,
+    tier: Option<Tier>,
+    bytes: Option<u64>,
+    origin: Option<Origin>,
+}
+
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema, serde::Serialize, Validate)]
+enum Tier {
+    Hot,
+    Cold,
+}
+
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema, serde::Serialize, Validate)]
+struct Origin {
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Clone, Debug, Deserialize, schemars::JsonSchema, serde::Serialize, Validate)]
+enum Place {
+    Git(String),
+    Image(String),
 }
 
 /// The fields start on line 4.
 fn run(kind: &str, fields: &str, format: Format) -> String {
+    update(kind, None, fields, format)
+}
+
+fn update(kind: &str, old: Option<&str>, fields: &str, format: Format) -> String {
     let name = |kind| GroupVersionKind::gvk("example.com", "v1", kind);
     let scheme = Scheme::builder().register(Kind::named::<Widget>(name("Widget")));
     let scheme = scheme.register(Kind::named::<Holder>(name("Holder")));
     let scheme = scheme.register(Kind::custom_resource::<Quota>()).build().unwrap();
-    let file = tempfile::NamedTempFile::new().unwrap();
-    let manifest =
-        format!("apiVersion: example.com/v1\nkind: {kind}\nmetadata: {{name: a}}\n{fields}");
-    std::fs::write(&file, manifest).unwrap();
+    let save = |fields: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let metadata = if fields.starts_with("metadata") { "" } else { "metadata: {name: a}" };
+        let manifest = format!("apiVersion: example.com/v1\nkind: {kind}\n{metadata}\n{fields}");
+        std::fs::write(&file, manifest).unwrap();
+        file
+    };
     let mut printed = anstream::StripStream::new(Vec::new());
     let mut output = Output::new(&mut printed, format).unwrap();
-    Checker::new(&scheme, Operation::new(), "default")
-        .check(&[file.path().into()], &mut output)
-        .unwrap();
+    let mut checker = Checker::new(&scheme, Operation::new(), "default");
+    if let Some(old) = old {
+        checker.remember(&[save(old).path().into()], &mut output).unwrap();
+    }
+    checker.check(&[save(fields).path().into()], &mut output).unwrap();
     output.finish().unwrap();
     String::from_utf8(printed.into_inner()).unwrap()
 }
@@ -178,6 +216,58 @@ fn a_custom_resource_takes_a_fractional_quantity_only_as_a_string() {
 }
 
 #[test]
+fn the_schema_of_a_custom_resource_is_applied() {
+    let cases = [
+        ("template: {spec: {}}", "4:19 spec.template.spec.containers Required"),
+        (
+            "template: {spec: {containers: [{image: i}]}}",
+            "4:40 spec.template.spec.containers[0].name Required",
+        ),
+        ("tier: null", "4:8 spec.tier NotSupported"),
+        ("origin: {Git: a, Image: b}", "4:8 spec.origin Invalid"),
+        ("at: 2024-01-01 00:00:00Z", "4:12 spec.at TypeInvalid"),
+        ("at: 2024-01-01T00:00:00+0100", "4:12 spec.at TypeInvalid"),
+        ("bytes: 9223372036854775808", "4:15 spec.bytes TypeInvalid"),
+        ("vault: {hunter2: 9223372036854775808}", "4:8 spec.vault[***] TypeInvalid"),
+    ];
+    for (field, expected) in cases {
+        assert_eq!(findings("Quota", &format!("spec: {{{field}}}")), [expected]);
+    }
+    let valid = "spec: {at: 2024-01-01T00:00:00+01:00, tier: Hot, origin: null, bytes: null, \
+        template: {metadata: {creationTimestamp: null}, spec: {containers: [{name: c}]}}}";
+    assert_eq!(findings("Quota", valid), [""; 0]);
+}
+
+#[test]
+fn the_schema_passes_what_is_unchanged() {
+    let condition = |name: &str, more: &str| {
+        let time = "lastTransitionTime: 2024-01-01T00:00:00Z";
+        format!("{{type: {name}, status: 'True', reason: R, {time}, {more}}}")
+    };
+    let spec = |conditions: &str| format!("spec: {{tier: null, conditions: [{conditions}]}}");
+    let stored = condition("A", "");
+    let after = |new: &str| update("Quota", Some(&spec(&stored)), &spec(new), Format::Text);
+    let kept = after(&format!("{}, {stored}", condition("B", "message: m")));
+    assert!(!kept.contains("error"), "{kept}");
+    let changed = after(&condition("A", "observedGeneration: 1"));
+    assert!(changed.contains("spec.conditions[0].message: Required"), "{changed}");
+}
+
+#[test]
+fn an_owner_is_named_in_full() {
+    let owned = |owners: &str| {
+        findings(
+            "Quota",
+            &format!("metadata: {{name: a, ownerReferences: [{owners}]}}\nspec: {{}}"),
+        )
+    };
+    let owner = "{apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}";
+    assert_eq!(owned(owner), [""; 0]);
+    assert_eq!(owned(&[owner, owner].join(", ")), ["4:21 metadata.ownerReferences Invalid"]);
+    assert_eq!(owned("{name: a, uid: ''}").len(), 3);
+}
+
+#[test]
 fn a_list_is_not_a_struct() {
     assert_eq!(findings("Widget", "login: [a, b]"), ["4:1 login TypeInvalid"]);
     assert_eq!(findings("Widget", "login: []"), ["4:1 login TypeInvalid"]);
@@ -203,6 +293,12 @@ fn secrets_stay_out_of_the_source_lines() {
         "login: {user: a, password: hunter2, password: hunter2}",
         "login: {user: a, password: [hunter2]}",
         "login: hunter2",
+        "login: {user: a, password:hunter2}",
+        "login: {user: a, password=hunter2}",
+        "login: {user: a, password: a,hunter2}",
+        "login: {user: a, password: a, hunter2, hunter2}",
+        "login: {user: a, password: a,hunter2: hunter2}",
+        "login:\n  user: a\n  password:hunter2: hunter2",
         "logn: {user: a, password: hunter2}",
         "login:\n  user: a\n  password: #hunter2",
         "login:\n  user: a\n  password: &hunter2",
@@ -214,8 +310,13 @@ fn secrets_stay_out_of_the_source_lines() {
         "extra: &p {password: hunter2, user: long}\nlogin: {<<: *p}",
     ];
     for fields in manifests {
-        let printed = run("Widget", fields, Format::Text);
-        assert!(printed.contains("error") && !printed.contains("hunter2"), "{fields}\n{printed}");
+        for format in [Format::Text, Format::Json, Format::Github] {
+            let printed = run("Widget", fields, format);
+            assert!(
+                printed.contains("error") && !printed.contains("hunter2"),
+                "{fields}\n{printed}"
+            );
+        }
     }
     let printed = run("Widget", "login: {password: hunter2, user: long}", Format::Text);
     assert!(printed.contains("login: {password: ***, user: long}"), "{printed}");

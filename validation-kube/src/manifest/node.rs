@@ -30,6 +30,9 @@ pub(crate) struct Entry<'t> {
     pub key: Cow<'t, str>,
     pub key_span: Span,
     pub node: Node<'t>,
+    /// The key may be a piece of a value that needed quotes: it has no colon, as in `{a:b}`, or it
+    /// touches a comma, as in `{a: b,c: d}`.
+    pub stray: bool,
     /// It came from a `<<`.
     pub(super) merged: bool,
     /// A later entry has the same key.

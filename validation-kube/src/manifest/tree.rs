@@ -113,6 +113,7 @@ impl<'t> Builder<'t> {
                     key,
                     key_span,
                     node,
+                    stray: self.is_stray(key_span),
                     merged: false,
                     replaced: false,
                     repeated: false,
@@ -122,6 +123,12 @@ impl<'t> Builder<'t> {
         entries.sort_by(|a, b| a.key.cmp(&b.key));
         entries.chunk_by_mut(|a, b| a.key == b.key).for_each(mark_repeats);
         Ok(entries)
+    }
+
+    fn is_stray(&self, key: Span) -> bool {
+        let (before, rest) = self.text.split_at_checked(key.start).unwrap_or_default();
+        let after = self.text.get(key.end..).unwrap_or_default();
+        !after.trim_start().starts_with(':') || (before.ends_with(',') && !rest.starts_with('"'))
     }
 
     fn span(&self, start: Marker, end: Marker) -> Span {
