@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use validation_runtime::describe::{Literal, Rule, Type};
+use validation_runtime::describe::{Description, Literal, Rule, Type};
 
 use super::change::{Change, Class, Diff, Verdict};
-use super::claim::{Claim, NO_DEFAULT, Reader, Zero};
+use super::claim::{Claim, Reader};
 use super::demand::Demand;
-use super::{Snapshot, judge};
+use super::{Snapshot, default, judge};
 use crate::rules::{Place, Presence, Shape, Step};
 
 /// At how many paths a type's contents are compared. They give the same changes at each, and
@@ -55,7 +55,7 @@ pub(super) fn snapshots(old: &Snapshot, new: &Snapshot) -> Diff {
             changes.push(whole(kind, "new kind or version", Verdict::NEUTRAL));
             continue;
         };
-        let mut walk = Walk { kind, changes: &mut changes, visits: HashMap::new() };
+        let mut walk = Walk { kind, description, changes: &mut changes, visits: HashMap::new() };
         let [old, new] =
             [old, new].map(|release| Reader { enabled: &release.enabled, fields: &[] });
         walk.place((&Place::root(released), old), (&Place::root(description), new));
@@ -67,6 +67,8 @@ pub(super) fn snapshots(old: &Snapshot, new: &Snapshot) -> Diff {
 
 struct Walk<'w> {
     kind: &'w str,
+    /// The new release's.
+    description: &'w Description,
     changes: &'w mut Vec<Change>,
     /// How many more times each pair of contents may be entered. Zero while inside it.
     visits: HashMap<(String, String), usize>,
@@ -137,19 +139,18 @@ impl Walk<'_> {
         }
     }
 
-    /// Judges the rules of a new field that an object without that field would fail.
+    /// Judges the rules of a new field that an object without that field may fail.
     fn absent(&mut self, (place, is): Side<'_, '_>, depth: usize) {
+        let value = default::of(place, self.description);
         let mut claims = is.claims(place);
-        // The default of a struct fills in the fields that have none of their own.
-        claims.retain(|claim| claim.demand.refuses_absence() && claim.text != NO_DEFAULT);
-        claims.retain(|claim| claim.zero != Zero::Skipped);
+        claims.retain(|claim| default::may_break(value, claim));
         self.judge(place, &[], &claims);
-        if place.presence != Presence::Optional && place.shape == Shape::Object && depth > 0 {
-            let fields = &place.children();
+        let fields = &place.children();
+        let held: Vec<_> = fields.iter().filter(|it| default::may_hold(value, place, it)).collect();
+        if !held.is_empty() && depth > 0 {
             let is = Reader { fields, ..is };
             self.judge(place, &[], &is.groups(place, &[]));
-            let named = fields.iter().filter(|field| matches!(field.step, Step::Field(_)));
-            named.for_each(|field| self.absent((field, is), depth - 1));
+            held.into_iter().for_each(|child| self.absent((child, is), depth - 1));
         }
     }
 

@@ -197,7 +197,7 @@ fn format_implies(format: &str, other: &str) -> bool {
     format == other || wider.any(|(_, wide)| format_implies(wide, other))
 }
 
-fn order(a: &Literal, b: &Literal) -> Option<Ordering> {
+pub(super) fn order(a: &Literal, b: &Literal) -> Option<Ordering> {
     match (a, b) {
         (Literal::Integer(a), Literal::Integer(b)) => Some(a.cmp(b)),
         (Literal::Float(a), Literal::Float(b)) => a.partial_cmp(b),

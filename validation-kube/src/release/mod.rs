@@ -21,6 +21,7 @@
 mod change;
 mod claim;
 mod compare;
+mod default;
 mod demand;
 mod groups;
 mod judge;

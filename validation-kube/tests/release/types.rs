@@ -42,6 +42,42 @@ fn a_new_field_is_safe_if_objects_without_it_stay_valid() {
 }
 
 #[test]
+fn a_new_field_is_a_tightening_if_its_rules_may_refuse_its_default() {
+    #[derive(Default, Deserialize, Validate)]
+    struct Inner {
+        #[k8s(minimum = 1)]
+        n: i32,
+    }
+    fn three() -> i32 {
+        3
+    }
+    fn some_three() -> Option<i32> {
+        Some(3)
+    }
+    macro_rules! adding {
+        ($default:meta, $ty:ty, ($($tags:tt)*), $expected:expr) => {
+            let new = api!(a: i32, #[serde($default)] #[k8s($($tags)*)] x: $ty);
+            assert_changes(&api!(a: i32), &new, $expected);
+        };
+    }
+    let refused = &["unsafe tightening x"];
+    adding!(default, i32, (minimum = 1), refused);
+    adding!(default, String, (min_length = 1), refused);
+    adding!(default, String, (format = "k8s-short-name"), refused);
+    adding!(default = "three", i32, (optional, maximum = 2), refused);
+    adding!(default = "some_three", Option<i32>, (neq = 3), refused);
+    adding!(default, Inner, (immutable), &["unsafe tightening x.n"]);
+    adding!(default, i32, (tightened(minimum = 1)), &["ok tightening x"]);
+
+    adding!(default, i32, (minimum = 0, maximum = 5, immutable), &[]);
+    adding!(default, i32, (optional, minimum = 1), &[]);
+    adding!(default, String, (max_length = 5), &[]);
+    adding!(default = "three", i32, (required, minimum = 3, multiple_of = 3), &[]);
+    adding!(default, Vec<Inner>, (max_items = 3), &[]);
+    adding!(default, Option<Inner>, (immutable), &[]);
+}
+
+#[test]
 fn a_field_can_go_only_if_no_object_has_it() {
     assert_changes(&api!(a: i32, x: Option<i32>), &api!(a: i32), &["unsafe tightening x"]);
     assert_changes(&api!(a: i32, #[k8s(forbidden)] x: Option<i32>), &api!(a: i32), &[]);
