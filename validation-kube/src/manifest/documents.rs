@@ -1,5 +1,8 @@
+use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::mem;
+
+use serde::de::IgnoredAny;
 
 use super::{MAX_DOCUMENT_BYTES, Node, Span, Unreadable, tree};
 
@@ -12,12 +15,15 @@ pub(crate) struct Documents<R> {
     carried: Vec<u8>,
     /// Whether the rest of an oversized document is still to be passed over.
     skipping: bool,
+    /// JSON objects that were read together with the last one.
+    joined: VecDeque<Document>,
 }
 
 /// The text of one document.
 pub(crate) struct Document {
     pub text: String,
-    pub first_line: usize,
+    /// Where the text starts in its file.
+    origin: Span,
     flaw: Option<String>,
 }
 
@@ -25,15 +31,38 @@ impl Document {
     /// Its tree, which is null for an empty document.
     pub fn parse(&self) -> Result<Node<'_>, Unreadable> {
         match self.flaw.clone() {
-            Some(message) => Err(Unreadable { message, span: Span::line(self.first_line) }),
-            None => tree::parse(&self.text, self.first_line),
+            Some(message) => Err(Unreadable { message, span: self.origin }),
+            None => tree::parse(&self.text, self.origin),
         }
+    }
+
+    /// Cuts between JSON objects that share a line, as `cat` leaves files with no final line break.
+    fn split_json(self) -> VecDeque<Self> {
+        let mut values = serde_json::Deserializer::from_str(&self.text).into_iter::<IgnoredAny>();
+        let (mut pieces, mut start, mut origin) = (VecDeque::new(), 0, self.origin);
+        let is_object = |at: usize| self.text[at..].trim_start().starts_with('{');
+        while is_object(start)
+            && matches!(values.next(), Some(Ok(_)))
+            && is_object(values.byte_offset())
+        {
+            let text = &self.text[start..values.byte_offset()];
+            pieces.push_back(Self { text: text.into(), origin, flaw: None });
+            start += text.len();
+            origin = text.chars().fold(origin, |at, c| match c {
+                '\n' => Span::line(at.line + 1),
+                _ => Span { column: at.column + 1, ..at },
+            });
+        }
+        let mut last = Self { origin, ..self };
+        last.text.drain(..start);
+        pieces.push_back(last);
+        pieces
     }
 }
 
 impl<R: BufRead> Documents<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, lines: 0, carried: Vec::new(), skipping: false }
+        Self { reader, lines: 0, carried: Vec::new(), skipping: false, joined: VecDeque::new() }
     }
 
     fn read(&mut self) -> io::Result<Option<Document>> {
@@ -70,7 +99,8 @@ impl<R: BufRead> Documents<R> {
             flaw = Some("only a comment may follow `---` on its line".into());
         }
         let text = String::from_utf8_lossy(&text).into_owned();
-        Ok((!text.is_empty() || flaw.is_some()).then_some(Document { text, first_line, flaw }))
+        let origin = Span::line(first_line);
+        Ok((!text.is_empty() || flaw.is_some()).then_some(Document { text, origin, flaw }))
     }
 
     /// Appends a line, or enough of it to pass the limit. Returns whether there was one.
@@ -86,7 +116,13 @@ impl<R: BufRead> Iterator for Documents<R> {
     type Item = io::Result<Document>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().transpose()
+        if self.joined.is_empty() {
+            match self.read().transpose()? {
+                Ok(document) => self.joined = document.split_json(),
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        self.joined.pop_front().map(Ok)
     }
 }
 

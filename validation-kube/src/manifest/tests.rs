@@ -74,6 +74,15 @@ fn documents_are_read_apart() {
 }
 
 #[test]
+fn json_objects_may_share_a_line() {
+    let text = "{\n\"a\": \"}{\"\n}{\"b\": 1} {\"c\": 1}";
+    assert_eq!(read(text), [json!({"a": "}{"}), json!({"b": 1}), json!({"c": 1})]);
+    let last = Documents::new(text.as_bytes()).last().unwrap().unwrap();
+    let key = last.parse().unwrap().head();
+    assert_eq!((key.line, key.column), (3, 12));
+}
+
+#[test]
 fn what_kubectl_would_not_read_is_refused() {
     assert_eq!(read("a: 1\n----\nb: 1\n")[1], "2: only a comment may follow `---` on its line");
     assert_refused("a: 1\n...\nb: 1\n", "3: kubectl ignores this");

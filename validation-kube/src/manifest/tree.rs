@@ -7,22 +7,22 @@ use granit_parser::{ErrorKind, Event, Marker, Parser, StrInput};
 
 use super::{Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Span, Unreadable, Value, scalar};
 
-pub(super) fn parse(text: &str, first_line: usize) -> Result<Node<'_>, Unreadable> {
+pub(super) fn parse(text: &str, origin: Span) -> Result<Node<'_>, Unreadable> {
     let parser =
         Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
     let mut builder =
-        Builder { parser, text, first_line, anchors: HashMap::new(), nodes: 0, aliased: 0 };
+        Builder { parser, text, origin, anchors: HashMap::new(), nodes: 0, aliased: 0 };
     let root = builder.node(0)?;
     match root.as_ref().map(|_| builder.node(0)).transpose()?.flatten() {
         Some(extra) => refuse(extra.head(), "kubectl ignores this: start a document with `---`"),
-        None => Ok(root.unwrap_or(Node::new(Value::Null, Span::line(first_line)))),
+        None => Ok(root.unwrap_or(Node::new(Value::Null, origin))),
     }
 }
 
 struct Builder<'t> {
     parser: Parser<'t, StrInput<'t>>,
     text: &'t str,
-    first_line: usize,
+    origin: Span,
     anchors: HashMap<usize, Node<'t>>,
     nodes: usize,
     /// How many bytes aliases have added so far.
@@ -133,8 +133,9 @@ impl<'t> Builder<'t> {
 
     fn span(&self, start: Marker, end: Marker) -> Span {
         let offset = |marker: Marker| marker.byte_offset().unwrap_or(0).min(self.text.len());
-        let line = self.first_line + start.line().saturating_sub(1);
-        Span { line, column: start.col() + 1, start: offset(start), end: offset(end) }
+        let line = self.origin.line + start.line().saturating_sub(1);
+        let column = start.col() + if line == self.origin.line { self.origin.column } else { 1 };
+        Span { line, column, start: offset(start), end: offset(end) }
     }
 }
 
