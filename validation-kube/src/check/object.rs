@@ -6,10 +6,10 @@ use serde_json::Value as Json;
 use validation_runtime::{Error, FieldPath, Operation, Report};
 
 use super::conform::{self, ENVELOPE, Fit};
-use super::excerpt::Hidden;
+use super::excerpt::{Hidden, MASK};
 use super::identify::Identity;
 use super::layout::Layout;
-use super::problem::{Problem, arrange};
+use super::problem::{MAX_PROBLEMS, Problem, arrange};
 use super::{metadata, schema, status};
 use crate::manifest::Node;
 use crate::{Kind, Object, Scheme};
@@ -94,8 +94,7 @@ impl<'a, 's> Manifest<'a, 's> {
         let mut note = |path: serde_ignored::Path<'_>| ignored.push(field_path(&path));
         let object = self.kind.deserialize(serde_ignored::Deserializer::new(&self.json, &mut note));
         ignored.retain(|path| !ENVELOPE.iter().any(|name| *path == FieldPath::root().child(*name)));
-        let unknown = ignored.into_iter().map(|path| conform::unknown_field(path, "", None));
-        self.fit.errors.extend(unknown.map(|error| Problem::at_its_field(self.node, error)));
+        ignored.into_iter().take(MAX_PROBLEMS + 1).for_each(|path| self.refuse_unknown(path));
         let failure = match object {
             Ok(object) => return Some(object),
             Err(error) => Problem::at_its_field(self.node, error),
@@ -110,6 +109,17 @@ impl<'a, 's> Manifest<'a, 's> {
         }
         self.fit.errors.append(&mut self.fit.suspects);
         None
+    }
+
+    /// Inside a sensitive value, the key may be a piece of the secret.
+    fn refuse_unknown(&mut self, mut path: FieldPath) {
+        let (_, span) = self.node.find(&path);
+        if let [parent @ .., _] = path.segments()
+            && self.fit.hidden.iter().any(|range| range.contains(&span.start))
+        {
+            path = parent.iter().cloned().collect::<FieldPath>().child(MASK);
+        }
+        self.fit.errors.push(Problem { error: conform::unknown_field(path, "", None), span });
     }
 }
 

@@ -25,6 +25,8 @@ struct Widget {
     #[k8s(sensitive, each_val(max_length = 3))]
     tokens: Vec<String>,
     login: Option<Login>,
+    #[k8s(sensitive, opaque)]
+    key: Option<Foreign>,
     extra: Option<serde_json::Value>,
     template: Option<PodTemplateSpec>,
     claim: Option<PersistentVolumeClaim>,
@@ -293,6 +295,7 @@ fn secrets_stay_out_of_the_source_lines() {
         "login: {user: a, password: hunter2, password: hunter2}",
         "login: {user: a, password: [hunter2]}",
         "login: hunter2",
+        "key: {known: 1,hunter2}",
         "login: {user: a, password:hunter2}",
         "login: {user: a, password=hunter2}",
         "login: {user: a, password: a,hunter2}",
