@@ -18,6 +18,7 @@ mod combinations;
 mod conformance;
 mod example;
 mod layouts;
+mod limits;
 mod manifests;
 mod one_verdict;
 

@@ -6,7 +6,7 @@ use validation_runtime::Validate;
 use validation_tests::cases;
 
 /// Stores `old` before the rules are installed, and then tries each update of it.
-async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invalid: Value) {
+pub async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invalid: Value) {
     let (cluster, old) = (Cluster::new(&resource).await, json!({"spec": old}));
     let mut stored = Vec::new();
     for route in Route::ALL {

@@ -23,16 +23,16 @@ pub(super) fn export<T>(
     gates: &Gates,
     make: fn(&Exporter) -> Result<Export<T>, ExportError>,
 ) -> Outcome<Vec<T>> {
-    if scheme.crds().is_empty() {
+    let exporters = Exporter::all(scheme, &scheme.operation(&gates.enable)?);
+    if exporters.is_empty() {
         return Err(
             "the scheme has no custom resource: register one with Kind::custom_resource".into()
         );
     }
-    let exporters = Exporter::all(scheme, &scheme.operation(&gates.enable)?);
     let exports = exporters.iter().map(make).collect::<Result<Vec<_>, _>>()?;
     for (crd, export) in scheme.crds().iter().zip(&exports) {
         let kind = &crd.spec.names.kind;
-        export.unexported.iter().for_each(|rule| eprintln!("not exported: {kind} {rule}"));
+        export.summary().iter().for_each(|line| eprintln!("not exported: {kind} {line}"));
         export.bypassed.iter().for_each(|rule| eprintln!("not enforced on /scale: {kind} {rule}"));
     }
     for kind in scheme.kinds() {

@@ -32,6 +32,7 @@ pub use obstacle::Obstacle;
 pub use policy::Policy;
 pub use report::{Export, RuleSite, Unexported};
 
+use crate::scheme::crd::generate_crd;
 use crate::{Kind, Scheme};
 use check::{Check, Source};
 use place::Place;
@@ -47,6 +48,8 @@ pub struct Exporter {
     crd: CustomResourceDefinition,
     versions: Vec<(String, Description)>,
     operation: Operation,
+    /// Why there is no CRD to start from.
+    failure: Option<String>,
 }
 
 /// The CRD and the rules do not fit together.
@@ -59,6 +62,24 @@ pub enum ExportError {
     /// A served version was given no rules, so writes to it would get round them.
     #[error("the CRD serves the version {0:?}, which was given no rules")]
     NoRules(String),
+    /// kube-rs could not generate the CRD.
+    #[error("{0}")]
+    NoCrd(String),
+    /// The API server would refuse the schema of a field.
+    #[error(
+        "{crd} {version}: {path} is {cause}, which a CRD cannot describe: change its type, or \
+         give it a schema with #[schemars(schema_with = \"...\")]"
+    )]
+    NotStructural {
+        /// The kind that the CRD defines.
+        crd: String,
+        /// The version whose schema it is.
+        version: String,
+        /// The field.
+        path: String,
+        /// What kind of type it has.
+        cause: &'static str,
+    },
     /// The schema could not be read or written.
     #[error("the CRD's schema is malformed: {0}")]
     Schema(#[from] serde_json::Error),
@@ -75,12 +96,19 @@ struct Lowered {
 impl Exporter {
     /// Starts from a CRD. Name the rules of each version with [`version`](Self::version).
     pub fn new(crd: CustomResourceDefinition) -> Self {
-        Self { crd, versions: Vec::new(), operation: Operation::new() }
+        Self { crd, versions: Vec::new(), operation: Operation::new(), failure: None }
+    }
+
+    fn failed(failure: String) -> Self {
+        Self { failure: Some(failure), ..Self::new(CustomResourceDefinition::default()) }
     }
 
     /// Starts from the CRD that kube-rs generates for `K`, with the rules of `K`.
     pub fn of<K: CustomResourceExt + Validate>() -> Self {
-        Self::new(K::crd()).version(K::api_resource().version, Description::of::<K>())
+        let rules = Description::of::<K>();
+        generate_crd::<K>(&rules).map_or_else(Self::failed, |crd| {
+            Self::new(crd).version(K::api_resource().version, rules)
+        })
     }
 
     /// One for each custom resource of a scheme, with all of its versions.
@@ -94,7 +122,8 @@ impl Exporter {
             };
             scheme.kinds().iter().filter(is_version).fold(exporter, add)
         };
-        scheme.crds().iter().map(exporter).collect()
+        let failures = scheme.kinds().iter().filter_map(|kind| kind.crd_failure.clone());
+        scheme.crds().iter().map(exporter).chain(failures.map(Self::failed)).collect()
     }
 
     /// Sets the rules of one version: the description of its root type.
@@ -116,7 +145,12 @@ impl Exporter {
     pub fn crd(&self) -> Result<Export<CustomResourceDefinition>, ExportError> {
         let mut export = Export::new(self.crd.clone());
         for Lowered { index, mut schema, checks, .. } in self.lower()? {
-            export.record(&self.crd.spec.versions[index].name, crd::export(&mut schema, &checks));
+            let version = &self.crd.spec.versions[index].name;
+            if let Some((path, cause)) = crd::structure::flaw(&schema, "") {
+                let (crd, version) = (self.crd.spec.names.kind.clone(), version.clone());
+                return Err(ExportError::NotStructural { crd, version, path, cause });
+            }
+            export.record(version, crd::export(&mut schema, &checks));
             let validation = export.manifest.spec.versions[index].schema.get_or_insert_default();
             validation.open_api_v3_schema = Some(serde_json::from_value(schema)?);
         }
@@ -138,6 +172,9 @@ impl Exporter {
     }
 
     fn lower(&self) -> Result<Vec<Lowered>, ExportError> {
+        if let Some(failure) = &self.failure {
+            return Err(ExportError::NoCrd(failure.clone()));
+        }
         let has_rules = |version: &&CustomResourceDefinitionVersion| {
             self.versions.iter().any(|(name, _)| *name == version.name)
         };

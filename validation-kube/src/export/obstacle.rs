@@ -38,6 +38,8 @@ obstacles! {
     Cost: "it is over the API server's cost budget",
         "add max_items, max_properties and max_length to what it reads and to the collections \
          around that, or lower them; or install the policy, or run the webhook";
+    Steps: "it would run out of steps on a collection of the size that is allowed",
+        "lower max_items or max_properties (to 256 where a list is searched), or run the webhook";
     TooLarge: "its CEL would be too long", "put the tag on smaller fields, or run the webhook";
     Untyped: "it reads a value that the schema hides from the CRD's rules", POLICY;
     Retyped: "the schema's `format` hides the text of a string from the CRD's rules", POLICY;

@@ -10,13 +10,14 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
 };
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use serde_json::Value as Json;
+use validation_runtime::describe::Limit;
 
 use super::cel::print::one_line;
-use super::cel::{Dialect, Expr, FALSE, TRUE, all, constant, word};
+use super::cel::{Dialect, Expr, FALSE, TRUE, all, constant, steps, word};
 use super::check::{Check, Source, Stage, Test};
 use super::place::Place;
 use super::render::{Ratchet, Renderer, Scope, Value};
-use super::schema::Schema;
+use super::schema::{Schema, node_at};
 use super::shape::Kind;
 use super::{Obstacle, Outcome};
 
@@ -47,8 +48,11 @@ pub(super) struct Policies {
 impl Target<'_> {
     pub fn export(&self, checks: &[Check]) -> Policies {
         let object = |wire| Scope::new(self.root.clone(), self.value(self.root, wire));
-        let written: Vec<_> =
-            checks.iter().map(|check| (check, validation(check, &object))).collect();
+        let bounds = with_bounds(self.schema, checks);
+        let written: Vec<_> = checks
+            .iter()
+            .map(|check| (check, validation(check, &object, Schema(&bounds))))
+            .collect();
         let failed: Vec<_> = written
             .iter()
             .filter_map(|(check, result)| Some((*check, *result.as_ref().err()?)))
@@ -110,7 +114,7 @@ impl Target<'_> {
         };
         checks
             .filter(|check| check.reads(&replicas))
-            .map(|check| (check, validation(check, &scale)))
+            .map(|check| (check, validation(check, &scale, Schema::UNKNOWN)))
             .collect()
     }
 
@@ -160,6 +164,22 @@ impl Target<'_> {
     }
 }
 
+/// The schema with the sizes that tags allow its collections.
+fn with_bounds(schema: Schema, checks: &[Check]) -> Json {
+    let mut schema = schema.0.clone();
+    for check in checks.iter().filter(|check| check.stage == Stage::Enforced) {
+        let (keyword, size) = match check.test {
+            Test::Size(Limit::MaxItems, size) => ("maxItems", size),
+            Test::Size(Limit::MaxProperties, size) => ("maxProperties", size),
+            _ => continue,
+        };
+        if let Some(node) = node_at(&mut schema, &check.subject) {
+            node[keyword] = node[keyword].as_u64().map_or(size, |other| other.min(size)).into();
+        }
+    }
+    schema
+}
+
 /// Whether the lists that a check searches are as they were. A search is quadratic, and a long
 /// list must not stop edits elsewhere by running out of steps.
 fn untouched<'a>(check: &Check, new: &Scope<'a>, old: &Scope<'a>) -> Expr {
@@ -179,8 +199,8 @@ fn untouched<'a>(check: &Check, new: &Scope<'a>, old: &Scope<'a>) -> Expr {
 /// `None` for a check that cannot fail.
 type Written = Result<Option<Validation>, Obstacle>;
 
-/// `scope` says what a check sees of `object` or `oldObject`.
-fn validation<'a>(check: &Check, scope: &dyn Fn(Expr) -> Scope<'a>) -> Written {
+/// `scope` says what a check sees of `object` or `oldObject`, and `bounds` how large those can be.
+fn validation<'a>(check: &Check, scope: &dyn Fn(Expr) -> Scope<'a>, bounds: Schema) -> Written {
     if check.stage == Stage::Shadowed {
         return Err(Obstacle::Shadowed);
     }
@@ -196,6 +216,8 @@ fn validation<'a>(check: &Check, scope: &dyn Fn(Expr) -> Scope<'a>) -> Written {
     let expression = semantic
         .print(Dialect::Policy)
         .or_else(|_| render(Ratchet::Verbatim).print(Dialect::Policy))?;
+    // A valid write never gets as far as ratcheting.
+    steps::limit(&render(Ratchet::Off), ["object", "oldObject"], bounds)?;
     let path = check.at.to_string();
     let message = format!(
         "{path}{}{}: {}",

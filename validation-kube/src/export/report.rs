@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
 use validation_runtime::RuleId;
@@ -49,6 +50,36 @@ impl<T> Export<T> {
         Self { manifest, exported: Vec::new(), unexported: Vec::new(), bypassed: Vec::new() }
     }
 
+    /// What is left out, for people: a line for each of your own rules, and one for each field that
+    /// holds rules built into k8s-openapi's types, which cannot be given tags.
+    pub fn summary(&self) -> Vec<String> {
+        let (built_in, own): (Vec<_>, Vec<_>) =
+            self.unexported.iter().partition(|it| it.rule.is_built_in());
+        let mut counts = BTreeMap::new();
+        for Unexported { rule, .. } in built_in {
+            *counts.entry((&rule.version, self.outermost_field(rule))).or_insert(0) += 1;
+        }
+        let fields = counts.into_iter().map(|((version, field), count)| {
+            let version = one_line(version);
+            format!("{version}: {count} of the rules built into Kubernetes' types in {field}: run the webhook")
+        });
+        own.iter().map(ToString::to_string).chain(fields).collect()
+    }
+
+    /// The outermost field around a built-in rule, below `spec` or `status`, with no other kind inside.
+    fn outermost_field<'r>(&self, rule: &'r RuleSite) -> &'r str {
+        let all = self.exported.iter().chain(self.unexported.iter().map(|it| &it.rule));
+        let own = all.filter(|it| it.version == rule.version && !it.is_built_in());
+        let holds_own = |field: &str| {
+            own.clone()
+                .filter_map(|it| it.path.strip_prefix(field))
+                .any(|rest| rest.starts_with(['.', '[']))
+        };
+        let mut fields =
+            rule.path.match_indices(['.', '[']).skip(1).map(|(end, _)| &rule.path[..end]);
+        fields.find(|field| !holds_own(field)).unwrap_or(&rule.path)
+    }
+
     pub(super) fn record(&mut self, version: &str, outcomes: Vec<Outcome>) {
         for (source, obstacle) in outcomes {
             let rule = RuleSite::new(version, &source);
@@ -84,6 +115,11 @@ impl RuleSite {
             tag: source.name.clone(),
             id: source.id,
         }
+    }
+
+    /// Only the syntax of a `Quantity` has no id.
+    fn is_built_in(&self) -> bool {
+        self.id.is_none_or(|id| id.owner.starts_with("validation_runtime::"))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use serde_json::Value as Json;
 
+use super::place::{Place, Step};
+
 /// A node of an OpenAPI schema. A value that the schema does not describe has an empty one.
 #[derive(Clone, Copy)]
 pub(super) struct Schema<'a>(pub &'a Json);
@@ -77,4 +79,15 @@ impl<'a> Schema<'a> {
     fn texts(self, keyword: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         self.0[keyword].as_array().into_iter().flatten().filter_map(Json::as_str)
     }
+}
+
+/// The node of an object's schema that describes `place`.
+pub(super) fn node_at<'a>(schema: &'a mut Json, place: &Place) -> Option<&'a mut Json> {
+    let node =
+        place.steps().filter(|step| !step.stays()).try_fold(schema, |node, step| match step {
+            Step::Items(_) | Step::Item(_) => node.get_mut("items"),
+            Step::Values | Step::Entry(_) => node.get_mut("additionalProperties"),
+            _ => node.get_mut("properties")?.get_mut(step.field()?),
+        });
+    node.filter(|node| node.is_object())
 }

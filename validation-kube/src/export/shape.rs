@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use serde_json::Value as Json;
 use validation_runtime::describe::{self, ListType, Rule, Tag};
 
 use super::Obstacle;
@@ -21,6 +22,16 @@ pub(super) struct Shape {
     pub hidden: Option<Obstacle>,
     /// What decides equality, if nested or conditional tags have refined this shape.
     pub declared: Option<Rc<Shape>>,
+    pub missing: Missing,
+}
+
+/// What serde makes of a field that is missing.
+#[derive(Clone, PartialEq)]
+pub(super) enum Missing {
+    /// `None`, a zero or an empty collection.
+    Unset,
+    Is(Json),
+    Unknown,
 }
 
 #[derive(Clone)]
@@ -89,6 +100,7 @@ impl Shape {
             sensitive: false,
             hidden,
             declared,
+            missing: Missing::Unset,
         }
     }
 

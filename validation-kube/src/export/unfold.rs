@@ -2,11 +2,14 @@
 
 use std::rc::Rc;
 
-use validation_runtime::describe::{self, Body, Description, Field, Representation, Type};
+use serde_json::{Value as Json, json};
+use validation_runtime::describe::{
+    self, Body, DefaultValue, Description, Field, Literal, Representation, Type,
+};
 
 use super::Obstacle;
 use super::place::Step;
-use super::shape::{Kind, List, Member, Scalar, Shape, Unit, Variant};
+use super::shape::{Kind, List, Member, Missing, Scalar, Shape, Unit, Variant};
 
 impl Shape {
     pub fn of(description: &Description) -> Rc<Self> {
@@ -15,6 +18,43 @@ impl Shape {
 
     fn wrapped(self) -> Self {
         Self { tags: Vec::new(), inner: Some(Rc::new(self.clone())), ..self }
+    }
+
+    /// The shape of `field`, with its default.
+    fn defaulted(self, field: &Field) -> Self {
+        let missing = match &field.default.0 {
+            _ if !field.defaulted => Missing::Unset,
+            Some(DefaultValue::Unset) => Missing::Unset,
+            // A CRD cannot tell a missing `Option`, which has the default, from a null one.
+            Some(DefaultValue::Single(literal)) if !self.optional => {
+                self.on_wire(literal).map_or(Missing::Unknown, Missing::Is)
+            }
+            _ => Missing::Unknown,
+        };
+        self.if_missing(&missing)
+    }
+
+    fn if_missing(self, missing: &Missing) -> Self {
+        let inner = self.inner.map(|inner| Rc::new(Shape::clone(&inner).if_missing(missing)));
+        Self { inner, missing: missing.clone(), ..self }
+    }
+
+    /// How a value of this shape is written, if its literal tells.
+    fn on_wire(&self, literal: &Literal) -> Option<Json> {
+        let is_name = |Variant { described, .. }: &Variant| {
+            described.body == Body::Unit && described.representation == Representation::External
+        };
+        match (&self.kind, literal) {
+            (Kind::Scalar(Scalar::IntOrString | Scalar::Typed(Unit::Bytes)), _) => None,
+            (Kind::Scalar(_), Literal::Bool(value)) => Some(json!(value)),
+            (Kind::Scalar(_), Literal::Integer(value)) => Some(i64::try_from(*value).ok()?.into()),
+            (Kind::Scalar(_), Literal::Float(value)) => value.is_finite().then(|| json!(value)),
+            (Kind::Scalar(_), Literal::String(text)) => Some(json!(text)),
+            (Kind::Enum(all), Literal::String(name)) if all.iter().all(is_name) => {
+                Some(json!(name))
+            }
+            _ => None,
+        }
     }
 
     fn hide(self, obstacle: Option<Obstacle>) -> Self {
@@ -98,7 +138,7 @@ impl<'d> Unfolder<'d> {
     }
 
     fn member(&mut self, field: &'d Field) -> Member {
-        let shape = self.shape(&field.ty).refined(&field.tags);
+        let shape = self.shape(&field.ty).refined(&field.tags).defaulted(field);
         // A flattened map takes what other fields leave, and an `Option` is set if it parses.
         let unclear = field.flatten && (shape.optional || shape.is_collection());
         let step = if field.flatten { Step::Flattened } else { Step::Field }(field.name.clone());

@@ -22,6 +22,8 @@ pub struct Kind {
     /// Whether a message that we did not write could quote a `sensitive` value.
     pub(crate) has_secrets: bool,
     pub(super) crd: Option<CustomResourceDefinition>,
+    /// Why a custom resource has no CRD.
+    pub(crate) crd_failure: Option<String>,
     pub(crate) is_stored: bool,
     /// By path, without the leading slash.
     pub(super) subresources: BTreeMap<String, Kind>,

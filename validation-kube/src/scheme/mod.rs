@@ -1,6 +1,7 @@
 //! The registry of an API's kinds, and the way a request takes through it.
 
 mod builder;
+pub(crate) mod crd;
 pub(crate) mod decode;
 mod kind;
 mod migration;

@@ -8,6 +8,15 @@ use std::thread;
 
 thread_local! {
     static HAS_SECRETS: Cell<bool> = const { Cell::new(false) };
+    static IS_QUIET: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Catches a panic that the caller reports itself, and prints nothing.
+pub(crate) fn catch_quietly<T>(run: impl FnOnce() -> T) -> thread::Result<T> {
+    let outer = IS_QUIET.replace(true);
+    let result = catch(true, run);
+    IS_QUIET.set(outer);
+    result
 }
 
 /// Catches a panic. If it `has_secrets`, only the place is printed.
@@ -27,6 +36,7 @@ pub(crate) fn catch<T>(has_secrets: bool, run: impl FnOnce() -> T) -> thread::Re
 fn wrap_hook() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |panic| match panic.location() {
+        _ if IS_QUIET.get() => {}
         Some(place) if HAS_SECRETS.get() => {
             let line = format!("validation panicked at {place} (message withheld)\n");
             _ = io::stderr().write_all(line.as_bytes());

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use validation_runtime::describe::Description;
 use validation_runtime::{Operation, Validate};
 
+use super::crd::generate_crd;
 use super::kind::RustType;
 use super::{HandWritten, Kind, Object, tags};
 
@@ -27,7 +28,10 @@ impl Kind {
         T: Resource<DynamicType = ()> + CustomResourceExt,
     {
         let mut registration = Self::resource();
-        registration.kind.crd = Some(T::crd());
+        match generate_crd::<T>(&registration.kind.description) {
+            Ok(crd) => registration.kind.crd = Some(crd),
+            Err(failure) => registration.kind.crd_failure = Some(failure),
+        }
         registration
     }
 
@@ -61,6 +65,7 @@ impl Kind {
             has_secrets: tags::has_sensitive(&description),
             description,
             crd: None,
+            crd_failure: None,
             is_stored: false,
             subresources: Default::default(),
             rust_type: RustType {

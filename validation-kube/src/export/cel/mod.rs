@@ -6,6 +6,7 @@
 pub(super) mod cost;
 mod fold;
 pub(super) mod print;
+pub(super) mod steps;
 
 use std::ops::{BitAnd, BitOr, Not};
 use std::rc::Rc;

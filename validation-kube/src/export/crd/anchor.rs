@@ -75,6 +75,7 @@ impl<'a> Anchor<'a> {
             Self { place, pointer: format!("{}{path}", self.pointer), value, paired, count };
         let is_visible = anchor.value.schema.is_typed()
             && shape.hidden.is_none()
+            && !anchor.value.has_unknown_default()
             && anchor.pointer != "/properties/metadata";
         (is_visible && anchor.suits(check)).then_some(anchor)
     }

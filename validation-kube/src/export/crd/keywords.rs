@@ -5,7 +5,7 @@ use validation_runtime::describe::{Limit, Literal};
 
 use super::anchor::{Anchor, anchors, property};
 use super::push;
-use crate::export::cel::{TRUE, constant};
+use crate::export::cel::{FALSE, TRUE, constant};
 use crate::export::check::{Check, Guard, Operand, Test};
 use crate::export::place::Step;
 use crate::export::render::{Renderer, Value};
@@ -190,8 +190,12 @@ fn required(schema: &Json, check: &Check, turn: Turn) -> Option<Vec<Edit>> {
     let anchors = (turn == wanted && check.guards.is_empty()).then(|| anchors(schema, check))?;
     let parent = anchors.get(depth - 2)?;
     let value = parent.value.step(&Step::Field(name.to_owned()), check.subject.shape());
+    let has_hidden_default = value.schema.default().is_none()
+        && (value.has_unknown_default()
+            || (Value { present: FALSE, ..value.clone() }).is_set() == TRUE);
     let mut own = match &value.shape.kind {
         _ if !value.schema.is_typed()
+            || has_hidden_default
             || (value.schema.default().is_some() && anchors.len() < depth) =>
         {
             return None;

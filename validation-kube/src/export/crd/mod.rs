@@ -3,6 +3,8 @@
 mod anchor;
 mod keywords;
 mod rules;
+pub(super) mod structure;
+mod times;
 
 use serde_json::{Value as Json, json};
 
@@ -55,7 +57,10 @@ fn place(schema: &mut Json, checks: &[&Check]) -> Vec<(Source, Obstacle)> {
     let mut failures = Vec::new();
     for (check, choice) in pending.iter().zip(choose(&options)) {
         match choice {
-            Ok(candidate) => candidate.add_to(schema),
+            Ok(candidate) => {
+                candidate.add_to(schema);
+                times::keep_readable(schema, check);
+            }
             Err(_) if keywords::add(schema, check, Turn::Fallback) => {}
             Err(obstacle) => failures.push((check.source.clone(), obstacle)),
         }

@@ -7,7 +7,7 @@ use super::RULE_BUDGET;
 use super::anchor::{Anchor, anchors};
 use crate::export::Obstacle;
 use crate::export::cel::print::{one_line, path_step};
-use crate::export::cel::{Dialect, Expr, TRUE, cost, word};
+use crate::export::cel::{Dialect, Expr, TRUE, cost, steps, word};
 use crate::export::check::{Check, Input, Test};
 use crate::export::place::Step;
 use crate::export::render::{Ratchet, Renderer};
@@ -35,7 +35,11 @@ pub(super) fn candidates(schema: &Json, check: &Check) -> Result<Vec<Candidate>,
     let candidates: Vec<_> = written.into_iter().flatten().collect();
     match obstacle {
         Some(obstacle) if candidates.is_empty() => Err(obstacle),
-        _ => Ok(candidates),
+        _ => {
+            // A valid write never gets as far as ratcheting.
+            let valid = anchor.render(check, Ratchet::Off);
+            steps::limit(&valid, ["self", "oldSelf"], anchor.value.schema).map(|()| candidates)
+        }
     }
 }
 

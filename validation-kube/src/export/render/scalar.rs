@@ -64,6 +64,10 @@ impl Value<'_> {
             }
             (_, Some(Unit::Quantity)) => self.text().through("quantity"),
             (_, Some(Unit::Duration)) => self.text().through("duration"),
+            // jiff also reads `t` and `z`.
+            (Some(Scalar::Typed(Unit::Time)), _) if self.wire.known().is_none() => {
+                self.text().call("upperAscii", []).through("timestamp")
+            }
             (_, Some(Unit::Time)) => self.text().through("timestamp"),
             (_, Some(Unit::Date)) => {
                 self.text().infix("+", constant("T00:00:00Z")).through("timestamp")

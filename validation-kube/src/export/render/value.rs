@@ -10,7 +10,7 @@ use crate::export::cel::{Dialect, Expr, TRUE, all, any, constant, word};
 use crate::export::check::show;
 use crate::export::place::{Key, Step};
 use crate::export::schema::Schema;
-use crate::export::shape::{Kind, Scalar, Shape, Unit, Variant};
+use crate::export::shape::{Kind, Missing, Scalar, Shape, Unit, Variant};
 
 #[derive(Clone)]
 pub(in crate::export) struct Value<'a> {
@@ -86,10 +86,19 @@ impl<'a> Value<'a> {
         if self.present == TRUE || !(self.defaulted || self.shape.is_collection()) {
             return written;
         }
-        let default =
-            self.schema.default().filter(|_| !self.shape.optional).cloned().or_else(|| self.zero());
+        let default = match (self.schema.default(), &self.shape.missing) {
+            (Some(default), _) | (_, Missing::Is(default)) if !self.shape.optional => {
+                Some(default.clone())
+            }
+            _ => self.zero(),
+        };
         let default = self.named(default.map_or(Obstacle::UnknownDefault.into(), constant));
         self.present.clone().choose(written, of(&default))
+    }
+
+    /// Whether nothing can be said of it, as it may be missing and then be anything.
+    pub fn has_unknown_default(&self) -> bool {
+        self.present.contains(&Obstacle::UnknownDefault.into())
     }
 
     /// The value that counts as unset outside an `Option`.
@@ -164,9 +173,14 @@ impl<'a> Value<'a> {
             (self.present.clone(), TRUE)
         };
         let required = self.schema.required().any(|required| required == name) && inner == TRUE;
+        let is_unknown = shape.missing == Missing::Unknown && schema.default().is_none();
         Self {
             reached: self.reached.clone() & outer,
-            present: inner & has,
+            present: if is_unknown && !required {
+                Obstacle::UnknownDefault.into()
+            } else {
+                inner & has
+            },
             defaulted: !shape.optional && !required,
             ..field
         }

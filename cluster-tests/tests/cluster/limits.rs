@@ -1,0 +1,208 @@
+//! What the API server cannot do is reported, and what it can do is exported.
+
+use std::collections::BTreeMap;
+
+use cluster_tests::{Cluster, Resource, Route};
+use k8s_openapi::api::core::v1::PodTemplateSpec;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
+use serde_json::json;
+use validation_kube::export::{Export, Exporter};
+use validation_kube::{Kind, Scheme};
+use validation_runtime::{Operation, Validate};
+
+use crate::one_verdict::updates;
+
+fn left_out<T>(export: &Export<T>) -> Vec<String> {
+    let all = export.unexported.iter();
+    all.map(|it| format!("{} {} {:?}", it.rule.path, it.rule.tag, it.obstacle)).collect()
+}
+
+fn always<T>(_: &T) -> bool {
+    true
+}
+
+resource! { "Hidden":
+    pub struct HiddenSpec {
+        #[serde(default = "three", skip_serializing_if = "always")]
+        #[k8s(minimum = 1, immutable)]
+        count: i32,
+        #[k8s(minimum = field(count))]
+        above: Option<i32>,
+        #[serde(default, skip_serializing_if = "always")]
+        #[k8s(immutable)]
+        speed: Speed,
+        #[serde(default = "hour", skip_serializing_if = "always")]
+        #[k8s(required, format = "duration", immutable)]
+        every: String,
+        #[serde(default = "some", skip_serializing_if = "always")]
+        #[k8s(required)]
+        maybe: Option<i32>,
+        #[serde(default = "several", skip_serializing_if = "always")]
+        #[k8s(min_items = 1)]
+        list: Vec<i32>,
+    }
+    #[derive(Default)]
+    enum Speed {
+        Slow,
+        #[default]
+        Fast,
+    }
+}
+
+fn three() -> i32 {
+    3
+}
+
+fn hour() -> String {
+    "1h".into()
+}
+
+fn some() -> Option<i32> {
+    Some(1)
+}
+
+fn several() -> Vec<i32> {
+    vec![1]
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn a_default_that_the_schema_lacks_is_used_or_reported() {
+    let exporter = Exporter::of::<Hidden>();
+    let unknown = ["spec.maybe required UnknownDefault", "spec.list min_items UnknownDefault"];
+    assert_eq!(left_out(&exporter.crd().unwrap()), unknown);
+    assert_eq!(left_out(&exporter.policies().unwrap()), unknown);
+    let cases = [
+        (json!({"count": 3, "speed": "Fast", "every": "60m"}), true),
+        (json!({"count": 4}), false),
+        (json!({"speed": "Slow"}), false),
+        (json!({"every": "2h"}), false),
+        (json!({"above": 3}), true),
+        (json!({"above": 2}), false),
+    ];
+    updates(Resource::of::<Hidden>("hidden"), json!({}), &cases, json!({"count": 0})).await;
+}
+
+resource! { "Long":
+    pub struct LongSpec {
+        #[k8s(list_type = "map", list_map_key = name, max_items = 256)]
+        slots: Vec<Slot>,
+        #[k8s(list_type = "set", max_items = 1000, each_val(minimum = 0))]
+        ids: Vec<i32>,
+        #[k8s(list_type = "atomic", unique = "set", max_items = 400)]
+        order: Vec<i32>,
+    }
+    struct Slot {
+        #[k8s(max_length = 20)]
+        name: String,
+        #[k8s(immutable)]
+        size: Option<i32>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn lists_can_be_as_long_as_their_bounds() {
+    let exporter = Exporter::of::<Long>();
+    assert_eq!(left_out(&exporter.crd().unwrap()), ["spec.order unique Steps"]);
+    let in_policy = ["spec.ids list_type Steps", "spec.order unique Steps"];
+    assert_eq!(left_out(&exporter.policies().unwrap()), in_policy);
+    let slots = |count| {
+        Vec::from_iter((0..count).map(|n| json!({"name": format!("slot-{n:015}"), "size": 1})))
+    };
+    let full = json!({"slots": slots(256), "ids": Vec::from_iter(0..1000), "order": Vec::from_iter(0..400)});
+    let stored = json!({"slots": slots(255), "ids": [], "order": []});
+    let invalid = json!({"slots": [], "ids": [-1], "order": []});
+    updates(Resource::of::<Long>("long"), stored, &[(full, true)], invalid).await;
+}
+
+resource! { "Clock":
+    pub struct ClockSpec {
+        #[k8s(monotonic)]
+        at: Option<Time>,
+        #[k8s(minimum = 0)]
+        size: Option<i32>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn a_time_in_lower_case_blocks_no_field() {
+    let resource = Resource::of::<Clock>("clock");
+    let cluster = Cluster::new(&resource).await;
+    cluster.enforce(&json!({"spec": {"size": -1}})).await;
+    let at = |time| json!({"spec": {"at": time}});
+    assert!(!cluster.try_create(Route::Crd, &at("2024-01-01t00:00:00z")).await.accepted);
+    for (route, name, time) in [
+        (Route::Policy, "a", "2024-01-01t00:00:00z"),
+        (Route::Policy, "b", "2024-01-01T00:00:00,5Z"),
+        (Route::Crd, "b", "2024-01-01T00:00:00,5Z"),
+    ] {
+        let stored = cluster.store(route, name, &at(time)).await.body;
+        for (next, accepted) in [("2025-01-01T00:00:00Z", true), ("2023-01-01T00:00:00Z", false)] {
+            let answer = cluster.try_update(route, &stored, &at(next), "").await;
+            assert_eq!(answer.accepted, accepted, "{route:?} {time}: {}", answer.body);
+        }
+    }
+}
+
+resource! { "Chosen":
+    pub struct ChosenSpec {
+        source: Source,
+    }
+    #[serde(tag = "type")]
+    enum Source {
+        Git { url: String },
+        Image { name: String },
+    }
+}
+
+resource! { "Tree":
+    pub struct TreeSpec {
+        root: Node,
+    }
+    struct Node {
+        children: Vec<Node>,
+    }
+}
+
+resource! { "Numbered":
+    pub struct NumberedSpec {
+        ports: BTreeMap<u16, String>,
+    }
+}
+
+#[test]
+fn a_type_that_no_crd_can_describe_is_an_error() {
+    let scheme = Scheme::builder().register(Kind::custom_resource::<Chosen>()).build().unwrap();
+    let tagged = "Chosen v1: kube-rs cannot write its schema: Property \"type\" differs between the \
+                  variants of an enum, as with #[serde(tag)] on Source";
+    for (exporter, start) in [
+        (Exporter::all(&scheme, &Operation::new()).remove(0), tagged),
+        (Exporter::of::<Chosen>(), tagged),
+        (Exporter::of::<Tree>(), "Tree v1: spec.root.children[*] is a recursive type"),
+        (Exporter::of::<Numbered>(), "Numbered v1: spec.ports is a map whose keys"),
+    ] {
+        let said = exporter.crd().unwrap_err().to_string();
+        assert!(said.starts_with(start), "{said}");
+    }
+}
+
+resource! { "Runner":
+    pub struct RunnerSpec {
+        #[k8s(warn(minimum = 1))]
+        size: i32,
+        #[k8s(required)]
+        template: Option<PodTemplateSpec>,
+    }
+}
+
+#[test]
+fn built_in_rules_take_one_line_for_each_field() {
+    let export = Exporter::of::<Runner>().crd().unwrap();
+    let count = export.unexported.len() - 1;
+    let line = format!(
+        "v1: {count} of the rules built into Kubernetes' types in spec.template: run the webhook"
+    );
+    assert_eq!(export.summary(), [export.unexported[count].to_string(), line]);
+}
