@@ -172,6 +172,12 @@ resource! { "Numbered":
     }
 }
 
+resource! { "Paired":
+    pub struct PairedSpec {
+        range: (i32, String),
+    }
+}
+
 #[test]
 fn a_type_that_no_crd_can_describe_is_an_error() {
     let scheme = Scheme::builder().register(Kind::custom_resource::<Chosen>()).build().unwrap();
@@ -181,6 +187,7 @@ fn a_type_that_no_crd_can_describe_is_an_error() {
         (Exporter::all(&scheme, &Operation::new()).remove(0), tagged),
         (Exporter::of::<Chosen>(), tagged),
         (Exporter::of::<Tree>(), "Tree v1: spec.root.children[*] is a recursive type"),
+        (Exporter::of::<Paired>(), "Paired v1: spec.range is a tuple"),
         (Exporter::of::<Numbered>(), "Numbered v1: spec.ports is a map whose keys"),
     ] {
         let said = exporter.crd().unwrap_err().to_string();

@@ -23,6 +23,7 @@ pub struct Kind {
     pub(crate) has_secrets: bool,
     pub(super) crd: Option<CustomResourceDefinition>,
     /// Why a custom resource has no CRD.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub(crate) crd_failure: Option<String>,
     pub(crate) is_stored: bool,
     /// By path, without the leading slash.

@@ -13,8 +13,20 @@ thread_local! {
 
 /// Catches a panic that the caller reports itself, and prints nothing.
 pub(crate) fn catch_quietly<T>(run: impl FnOnce() -> T) -> thread::Result<T> {
+    // This runs at start-up. The hook for secrets waits, so as to wrap any that the program sets later.
+    static INSTALL: Once = Once::new();
+    if !thread::panicking() {
+        INSTALL.call_once(|| {
+            let previous = panic::take_hook();
+            panic::set_hook(Box::new(move |panic| {
+                if !IS_QUIET.get() {
+                    previous(panic);
+                }
+            }));
+        });
+    }
     let outer = IS_QUIET.replace(true);
-    let result = catch(true, run);
+    let result = catch(false, run);
     IS_QUIET.set(outer);
     result
 }
@@ -36,7 +48,6 @@ pub(crate) fn catch<T>(has_secrets: bool, run: impl FnOnce() -> T) -> thread::Re
 fn wrap_hook() {
     let previous = panic::take_hook();
     panic::set_hook(Box::new(move |panic| match panic.location() {
-        _ if IS_QUIET.get() => {}
         Some(place) if HAS_SECRETS.get() => {
             let line = format!("validation panicked at {place} (message withheld)\n");
             _ = io::stderr().write_all(line.as_bytes());
