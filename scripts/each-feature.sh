@@ -2,7 +2,6 @@
 # Checks that each feature of each published crate builds alone, without warnings.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-export K8S_OPENAPI_ENABLED_VERSION=${K8S_OPENAPI_ENABLED_VERSION:-1.34}
 
 features() {
   cargo metadata --no-deps --format-version 1 | python3 -c '

@@ -3,7 +3,6 @@
 # packages, and once from a git URL, which has only what is committed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-export K8S_OPENAPI_ENABLED_VERSION=${K8S_OPENAPI_ENABLED_VERSION:-1.34}
 
 checkout=$PWD
 outside=$(mktemp -d)

@@ -86,6 +86,7 @@ fn variants_take_tags() {
 fn an_excluded_variant_is_refused_unless_it_is_stored() {
     assert_eq!(create::<Plan>(r#"{"Trial":31}"#), [": NotSupported", "Trial: maximum"]);
     assert_eq!(update::<Plan>(r#"{"Trial":1}"#, r#"{"Trial":2}"#), OK);
+    assert_eq!(update::<Plan>(r#""Free""#, r#"{"Trial":2}"#), [": NotSupported"]);
     assert!(
         read::<Plan>(r#"{"Trial":1}"#)
             .validate_with(None, &Operation::new().enable("Trials"))

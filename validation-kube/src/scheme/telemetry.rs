@@ -17,7 +17,7 @@ pub(crate) fn catch_panic<T>(kind: &Kind, run: impl FnOnce() -> T) -> Result<T, 
         let panic = Quoted(text.unwrap_or("(withheld)"));
         tracing::error!(%kind, %panic, "validation panicked");
         counter!("declarative_validation_panic_total", labels(kind)).increment(1);
-        internal("validation panicked: the server's log says where")
+        internal("validation panicked: the program's standard error says where")
     })
 }
 
