@@ -69,7 +69,9 @@ fn client_config(endpoint: Endpoint, ca_bundle: Option<Vec<u8>>) -> WebhookClien
 fn rule(kind: &Kind) -> RuleWithOperations {
     let resource = kind.api_resource();
     let mut subresources = BTreeSet::from(["status"]);
-    subresources.extend(scale::replicas_path(kind).map(|_| "scale"));
+    // Without its CRD, nothing says that a kind has no `/scale`.
+    let may_scale = scale::replicas_path(kind).is_some() || kind.crd_failure.is_some();
+    subresources.extend(may_scale.then_some("scale"));
     subresources.extend(kind.subresources().map(|(path, _)| path));
     let subresources = subresources.iter().map(|path| format!("{}/{path}", resource.plural));
     RuleWithOperations {

@@ -51,6 +51,9 @@ impl Webhook {
         scale: Write<str>,
     ) -> Report {
         let as_scale = || self.scheme.validate_json(kind.gvk(), operation, scale.new, scale.old);
+        if let Some(failure) = &kind.crd_failure {
+            return refusal(internal(format!("the field that is scaled is unknown: {failure}")));
+        }
         let Some(path) = replicas_path(kind) else { return as_scale() };
         let scaled = catch_panic(kind, || self.scaled(kind, &path, review, &scale)).flatten();
         let as_object = scaled.and_then(|(new, old)| {

@@ -63,6 +63,15 @@ enum Source {
     Git { url: String },
 }
 
+queue!(tagged, { replicas: i32, backend: Backend });
+
+#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize, Validate)]
+#[serde(tag = "type")]
+enum Backend {
+    Disk { size: i32 },
+    Bucket { url: String },
+}
+
 fn anything<T>(_: &T, _: Option<&T>, _: &Context) {}
 
 fn serving<T>(registration: Registration<T>) -> Webhook {
@@ -137,4 +146,21 @@ fn the_configuration_covers_scale_on_built_in_kinds_too() {
     let resources = json!(["deployments", "deployments/scale", "deployments/status"]);
     assert_eq!(webhook["rules"][0]["resources"], resources);
     assert_eq!(webhook["clientConfig"]["url"], "https://a/validate");
+}
+
+#[test]
+fn a_scale_is_denied_if_kube_rs_can_write_no_crd() {
+    let scheme =
+        Scheme::builder().register(Kind::custom_resource::<tagged::Queue>()).build().unwrap();
+    let webhooks =
+        configuration(&scheme, "queues", Endpoint::Url("https://127.0.0.1".into()), None).webhooks;
+    let rules = webhooks.unwrap().remove(0).rules.unwrap();
+    assert!(rules[0].resources.as_ref().unwrap().contains(&"queues/scale".to_owned()));
+    let denial = ask(&Webhook::new(scheme), &scale(1, 2));
+    assert!(
+        denial["status"]["message"]
+            .as_str()
+            .unwrap()
+            .contains("the field that is scaled is unknown")
+    );
 }
