@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use validation_runtime::{Reason, Validate};
+use validation_runtime::{Error, Reason, Validate};
 use validation_tests::brief;
 
 #[derive(Default, Validate)]
@@ -73,10 +73,12 @@ fn a_change_at_the_bottom_reads_each_level_a_bounded_number_of_times() {
     for nest in [keyed, |set| Node { set, ..Node::default() }] {
         let comparisons = |levels| {
             COMPARISONS.set(0);
-            assert!(tree(levels, 10, nest).validate_update(&tree(levels, 0, nest)).is_err());
+            let errors =
+                tree(levels, 10, nest).validate_update(&tree(levels, 0, nest)).unwrap_err();
+            assert_eq!(errors.iter().map(Error::reason).collect::<Vec<_>>(), [Reason::Invalid]);
             COMPARISONS.get()
         };
-        assert!(comparisons(200) < 15 * comparisons(20));
+        assert!(comparisons(256) < 20 * comparisons(20));
     }
 }
 
