@@ -1,4 +1,5 @@
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use validation_runtime::{Context, Error, Operation, Validate};
@@ -85,4 +86,20 @@ fn wrappers_and_sensitive_apply_to_a_functions_errors() {
         read::<Schedule>(r#"{"password":"hunter2"}"#).validate_with(None, &Operation::new());
     assert!(report.errors().is_empty());
     assert_eq!(report.warnings().to_string(), "password: Invalid value: is weak");
+}
+
+#[test]
+fn a_function_sees_none_as_an_empty_map() {
+    fn owned(
+        labels: &BTreeMap<String, String>,
+        _: Option<&BTreeMap<String, String>>,
+        context: &Context,
+    ) {
+        if !labels.contains_key("owner") {
+            context.report(Error::required(context.path().key("owner"), ""));
+        }
+    }
+    #[derive(Validate)]
+    struct Labels(#[k8s(custom = owned)] Option<BTreeMap<String, String>>);
+    assert_eq!(brief(&Labels(None).validate().unwrap_err()), ["[owner]: Required"]);
 }

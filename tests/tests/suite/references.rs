@@ -117,3 +117,18 @@ fn tags_on_a_struct_reach_its_fields() {
     assert_eq!(create::<Claim>(r#"{"status":{"size":1}}"#), ["status.size: maximum"]);
     assert_eq!(update::<Claim>("{}", r#"{"spec":{"name":"a"}}"#), ["spec.name: immutable"]);
 }
+
+#[test]
+fn an_unchanged_immutable_value_is_judged_again_when_its_limit_moves() {
+    #[derive(Deserialize, Validate)]
+    struct Pool {
+        limit: i32,
+        #[k8s(immutable, maximum = field(limit))]
+        size: i32,
+        #[k8s(each_val(immutable, maximum = field(limit)))]
+        zones: BTreeMap<String, i32>,
+    }
+    let pool = |limit: i32| format!(r#"{{"limit":{limit},"size":5,"zones":{{"a":5}}}}"#);
+    assert_eq!(update::<Pool>(&pool(4), &pool(4)), OK);
+    assert_eq!(update::<Pool>(&pool(9), &pool(3)), ["size: maximum", "zones[a]: maximum"]);
+}
