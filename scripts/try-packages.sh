@@ -8,7 +8,9 @@ checkout=$PWD
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
-cargo package --workspace --allow-dirty
+# cargo caches unpacked packages by folder and version, so a folder used before could serve old code.
+cargo package -p validation-derive -p validation-runtime -p validation-kube \
+  --allow-dirty --target-dir "$outside/target"
 expected=$(cargo run -q --example quickstart)
 
 quickstart() {
@@ -30,7 +32,7 @@ TOML
 
 version=$(cargo pkgid validation-runtime | sed 's/.*[#@]//')
 for crate in validation-derive validation-runtime; do
-  tar -xzf "${CARGO_TARGET_DIR:-target}/package/$crate-$version.crate" -C "$outside"
+  tar -xzf "$outside/target/package/$crate-$version.crate" -C "$outside"
 done
 quickstart packages "validation-runtime = { path = \"../validation-runtime-$version\" }
 
