@@ -7,6 +7,7 @@ use validation_runtime::describe::{self, ListType, Rule, Tag};
 
 use super::Obstacle;
 use super::place::Step;
+use crate::scheme::tags::hides;
 
 #[derive(Clone)]
 pub(super) struct Shape {
@@ -177,8 +178,4 @@ impl Shape {
         self.inner = self.inner.map(|inner| Rc::new((*inner).clone().refined(tags)));
         self
     }
-}
-
-fn hides(tag: &Tag) -> bool {
-    tag.rule == Rule::Sensitive || tag.rule.tags().any(hides)
 }

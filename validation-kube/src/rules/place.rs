@@ -5,7 +5,7 @@ use validation_runtime::describe::{
 };
 
 use super::{Declared, Presence, Shape, Step, spelling};
-use crate::scheme::tags::nested;
+use crate::scheme::tags::hides;
 
 /// One position in an object, with every tag that applies there.
 ///
@@ -152,7 +152,7 @@ impl<'a> Place<'a> {
     }
 
     fn absorb_tags(&mut self, tags: &'a [Tag]) {
-        self.sensitive |= nested(tags).iter().any(|tag| tag.rule == Rule::Sensitive);
+        self.sensitive |= tags.iter().any(hides);
         tags.iter().for_each(|tag| self.absorb(Declared::bare(tag)));
     }
 

@@ -16,7 +16,12 @@ pub(super) fn options(description: &Description) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn has_sensitive(description: &Description) -> bool {
-    all(description).iter().any(|tag| tag.rule == Rule::Sensitive)
+    all(description).into_iter().any(hides)
+}
+
+/// Whether the tag is `sensitive`, or holds one that is.
+pub(crate) fn hides(tag: &Tag) -> bool {
+    tag.rule == Rule::Sensitive || tag.rule.tags().any(hides)
 }
 
 /// The rules that depend on another field than the one they stand on.
