@@ -1,0 +1,3 @@
+//! CEL as the Kubernetes API server has it.
+
+pub mod tree;
