@@ -69,6 +69,14 @@ pub fn joined(items: impl Iterator<Item: Display> + Clone, separator: &str) -> i
 /// What `neq` demands where naming the other value would name a secret.
 pub const ANOTHER_VALUE: &str = "must have another value";
 
+/// Stands in a condition for the value that a secret is compared with.
+pub const CERTAIN_VALUE: &str = "a certain value";
+
+/// What a message calls the items that meet a condition.
+pub fn item_whose(condition: impl Display) -> String {
+    format!("an item whose {condition}")
+}
+
 /// What a field may be in the modes that it lists, or a member that its discriminator does not name.
 pub const ONLY: &str = "may be set only";
 
@@ -86,6 +94,14 @@ pub fn has_item(name: impl Display) -> impl Display {
 pub fn names_item(wanted: bool, holder: impl Display) -> impl Display {
     let verb = if wanted { "must" } else { "may not" };
     fmt::from_fn(move |f| write!(f, "{verb} name an item of {holder}"))
+}
+
+/// A bound's demand, made of the total of `addend`, which is empty for the items themselves.
+pub fn total(addend: impl Display, demand: impl Display) -> String {
+    match addend.to_string() {
+        name if name.is_empty() => format!("the total {demand}"),
+        name => format!("the total of {name} {demand}"),
+    }
 }
 
 /// The detail of a `cel` rule that has no message.

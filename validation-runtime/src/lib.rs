@@ -25,7 +25,8 @@
 //! | `cel` | The tag `cel` |
 //! | `describe` | A type's rules as data, which `validation-kube` reads |
 //! | `k8s-openapi` | Every type of that crate |
-//! | `serde_json`, `indexmap`, `jiff`, `chrono`, `uuid`, `url` | The types of those crates |
+//! | `serde_json`, `indexmap`, `jiff`, `chrono`, `uuid`, `url`, `ipnet` | The types of those crates |
+//! | `kube` | `kube::core::Duration` |
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -35,22 +36,23 @@ pub mod __private;
 mod cel;
 #[cfg(feature = "describe")]
 pub mod describe;
-#[allow(missing_docs, reason = "only generated code names what is public here")]
-mod engine;
 mod error;
-mod formats;
 #[allow(missing_docs, reason = "only generated code names what is public here")]
 mod kinds;
 mod operation;
-#[doc(hidden)]
-pub mod parse;
 mod report;
 #[allow(missing_docs, reason = "only generated code names what is public here")]
 mod rules;
 mod types;
 mod validate;
+#[allow(missing_docs, reason = "only generated code names what is public here")]
+mod value;
+#[allow(missing_docs, reason = "only generated code names what is public here")]
+mod walk;
 
-pub use error::{Error, ErrorList, FieldPath, Quoted, Reason, RuleId, Segment};
+pub use error::{Error, ErrorList, FieldPath, RuleId, Segment};
+pub use validation_language::Reason;
+pub use validation_language::wording::Quoted;
 pub use operation::Operation;
 pub use report::Report;
 pub use rules::custom::Context;

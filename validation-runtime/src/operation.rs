@@ -70,6 +70,11 @@ impl Operation {
         self.options.contains(option)
     }
 
+    /// Whether `beta` rules are only counted.
+    pub fn shadows_beta(&self) -> bool {
+        self.shadow_beta
+    }
+
     /// The options that are on, sorted.
     pub fn options(&self) -> impl Iterator<Item = &str> {
         self.options.iter().map(String::as_str)

@@ -1,44 +1,51 @@
 //! What generated code names. None of it is stable.
 
+pub use core::marker::PhantomData;
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, f64, i128, str};
+pub use core::primitive::{bool, f64, i128, str, u64, usize};
 pub use std::boxed::Box;
 
-pub use crate::RuleId;
-#[cfg(feature = "describe")]
-pub use crate::describe;
-pub use crate::engine::flow::Flow;
-pub use crate::engine::record::{Enum, Field, Label, Record, This, UnitEnum, Variant, Visitor};
-pub use crate::engine::scope::Step;
-pub use crate::engine::slot::{Mode, Pair, Slot};
-pub use crate::engine::value::{Leaf, Peel, SlotOf, Value};
-pub use crate::engine::view::{
-    Best, Checked, Fits, Foreign, ForeignItems, Opaque, OptionalForeign, Parameter, Plain, Unfit,
-    With, has_rules,
-};
-pub use crate::kinds::domain::{ComparesWith, Divisible, Enumerable, Exact, Ordered, Single};
+pub use validation_language::tags::Quorum;
+
+pub use crate::kinds::foreign::is_equal;
 pub use crate::kinds::list::identity::{Atomic, Identified, Keyed, Whole};
 pub use crate::kinds::map::MapKind;
-pub use crate::kinds::record::{Fields, Key};
-pub use crate::kinds::text::{AsBytes, AsDate, AsDateTime, AsDuration, AsQuantity, Str};
-pub use crate::kinds::{Collection, Compare, Holds, Items, Kind};
+pub use crate::kinds::record::{Fields, Key, Selection};
+pub use crate::kinds::stand_in::{Cloned, Compared, Has, Known, Lacks, Listed, Unlisted, on_wire};
+pub use crate::kinds::text::{AsBytes, AsDate, AsDuration, AsQuantity, AsTime, Str};
+pub use crate::kinds::view::{
+    BestOpaque, EmptyCounts, Fits, Foreign, ForeignItems, If, Opaque, OptionalForeign, Parameter,
+    Partial, Unfit, With,
+};
+pub use crate::rules::bounds::*;
+pub use crate::rules::condition::Condition;
 pub use crate::rules::operand::{Constant, Int, Operand, Readings, Real, Spelling};
 #[cfg(feature = "regex")]
-pub use crate::rules::pattern::Pattern;
-pub use crate::rules::presence::{Always, Requirable};
-pub use crate::rules::reach::{expect_key, key_is};
-pub use crate::rules::size::size;
-pub use crate::rules::text::{StrKind, TextKind, expect_parsable};
-pub use crate::rules::transition::expect_paired;
+pub use crate::rules::pattern::*;
+pub use crate::rules::presence::*;
+pub use crate::rules::reach::{EachKey, EachVal, ExpectIdentity, ExpectKeys, ExpectList, ExpectPairing};
+pub use crate::rules::size::*;
+pub use crate::rules::text::*;
+pub use crate::rules::transition::*;
+pub use crate::rules::unique::Unique;
 pub use crate::rules::wrapper::{Allowance, Guard};
+pub use crate::value::domain::{ComparesWith, Divisible, Enumerable, Exact, Ordered, Single};
+pub use crate::value::presence::{Always, Requirable};
+pub use crate::value::{
+    Collection, Compare, Contents, Enum, Field, Holds, Items, Kind, Label, Leaf, Lens, Named, Pair,
+    Parent, Peel, Plain, Record, Slot, SlotOf, Traits, UnitEnum, Value, Variant, VariantLabel,
+    Visitor, Worded,
+};
+pub use crate::walk::{Flow, Mode, Step, Teller, Wording};
+pub use crate::{RuleId, Validate};
+
+#[cfg(feature = "describe")]
+pub mod describe {
+    pub use crate::describe::*;
+}
 
 #[cfg(feature = "cel")]
 pub mod cel {
-    pub use crate::cel::convert::{Body, Layout};
-    pub use crate::cel::outline::{Hop, Member, Outline, Parts, check, text_part};
-    pub use crate::cel::program::*;
-}
-
-pub mod formats {
-    pub use crate::formats::*;
+    pub use crate::cel::LazyRule;
+    pub use crate::cel::outline::*;
 }

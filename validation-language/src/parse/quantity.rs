@@ -33,6 +33,17 @@ impl Quantity {
         Self::new(value, DECIMAL_PLACES)
     }
 
+    /// The quantity of this many 10⁻⁹.
+    pub const fn from_nanos(nanos: i128) -> Self {
+        Self { scale: 0, nanos }
+    }
+
+    /// The sum, which stops at about 10²⁹.
+    pub fn saturating_add(self, other: Self) -> Self {
+        let clamped = |it: Self| it.nanos().unwrap_or(it.nanos.signum() * i128::MAX);
+        Self::from_nanos(clamped(self).saturating_add(clamped(other)))
+    }
+
     /// The value in units of 10⁻⁹, if that fits.
     pub fn nanos(self) -> Option<i128> {
         (self.scale == 0).then_some(self.nanos)

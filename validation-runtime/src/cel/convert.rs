@@ -1,268 +1,236 @@
 //! From Rust values to what the API server would make of their JSON.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-use cel::Value as Single;
-use cel::objects::Key;
+use validation_cel::{Budget, Identity, Reads, Value as Cel};
+use validation_language::parse::{self, Unit};
 
-use super::data::{Data, Members};
-use super::fault::Budget;
-use super::program::Reads;
-use crate::engine::atom::Atom;
-use crate::engine::equality::Depth;
-use crate::engine::record::{Label, Record, Visitor};
-use crate::engine::scope::Step;
-use crate::engine::value::Value;
-use crate::engine::view::Plain;
 use crate::error::Shown;
-use crate::kinds::text::{Key as TextKey, Reading};
-use crate::kinds::{Compare, Kind};
+use crate::kinds::record::Fields;
+use crate::kinds::sort_key;
+use crate::value::{Compare, Contents, Inspector, Kind, Label, ListOrder, Record, Value, Visitor};
+use crate::walk::{Atom, Comparison, Step};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
 
-/// Stands for the entries that a rule does not read. No real key is a bool.
-const UNREAD: Key = Key::Bool(true);
+type Members = BTreeMap<Cow<'static, str>, Cel>;
 
-/// How a struct or a variant is written on the wire.
-pub struct Layout {
-    /// The field that holds a variant's name, and that name.
-    pub tag: Option<(&'static str, &'static str)>,
-    /// The field that holds what the variant holds.
-    pub content: Option<&'static str>,
-    pub body: Body,
-}
-
-pub enum Body {
-    /// Named or numbered fields.
-    Fields,
-    /// The value of its one field.
-    Newtype,
-    /// A variant's name.
-    Name(&'static str),
-    Null,
-}
-
-impl Layout {
-    pub const STRUCT: Self = Self { tag: None, content: None, body: Body::Fields };
-}
-
-/// Past the depth limit or the budget it gives [`Data::Opaque`], and the run is refused.
+/// Converts what is read of a value. Past the depth limit or the budget it gives `Opaque`, and
+/// the run is refused.
 #[derive(Clone, Copy)]
-pub struct Converter<'a> {
-    pub(super) depth: Depth<'a>,
-    pub(super) budget: &'a Budget,
+pub(super) struct Converter<'a> {
+    pub reads: &'a Reads,
+    pub comparison: Comparison<'a>,
+    pub budget: &'a Budget<'a>,
+    pub saw_malformed: &'a Cell<bool>,
 }
 
-impl Converter<'_> {
-    pub(crate) fn deeper(self, convert: impl FnOnce(Self) -> Data) -> Data {
-        self.depth.deeper().map_or(Data::Opaque, |depth| convert(Self { depth, ..self }))
+impl<'a> Converter<'a> {
+    fn deeper(self, counts: bool, convert: impl FnOnce(Self) -> Cel) -> Cel {
+        let inside = self.comparison.of_items(counts);
+        inside.map_or(Cel::Opaque, |comparison| convert(Self { comparison, ..self }))
     }
 
     /// `None` if the value is.
-    fn value<T: Value<V> + ?Sized, V>(self, value: &T, reads: &Reads) -> Option<Data> {
+    fn value<T: Value<V> + ?Sized, V>(self, value: &T, reads: &'a Reads) -> Option<Cel> {
         let leaf = T::leaf(value)?;
-        if self.budget.spend(1).is_err() {
-            return Some(Data::Opaque);
-        }
-        Some(T::Kind::to_cel(leaf, reads, self))
+        Some(self.budget.spend(1).map_or(Cel::Opaque, |()| T::Kind::inspect(leaf, Self { reads, ..self })))
     }
 
-    /// A field or an entry. Of one that is only tested for, just as much as equality needs.
-    fn member<T: Value<V> + ?Sized, V>(self, value: &T, reads: &Reads) -> Option<Data> {
+    /// A field or an entry. Of one that is only tested for, just that it is there.
+    fn member<T: Value<V> + ?Sized, V>(self, value: &T, reads: &'a Reads) -> Option<Cel> {
         let leaf = T::leaf(value)?;
-        if reads.is_presence() && !T::Kind::is_zero(leaf) {
-            return Some(if T::Kind::is_empty(leaf) { Data::NULL } else { true.into() });
+        // This is how a bare `String` with such a format is left out.
+        if matches!(T::Kind::UNIT, Some(Unit::Duration | Unit::Date | Unit::Time)) && T::Kind::is_zero(leaf) {
+            return None;
         }
-        match self.value::<T, V>(value, reads)? {
-            // This is how a bare `String` with a format is left out.
-            Data::Malformed(text) if text.is_empty() => None,
-            _ if reads.is_presence() => Some(true.into()),
-            data => Some(data),
-        }
-    }
-
-    fn for_items<T: Value<V>, V>(self, convert: impl FnOnce(Self) -> Data) -> Data {
-        if T::Kind::COLLECTION { self.deeper(convert) } else { convert(self) }
-    }
-
-    pub(crate) fn list<'a, T: Value<V> + 'a, V>(
-        self,
-        items: impl Iterator<Item = &'a T>,
-        ordered: bool,
-        reads: &Reads,
-    ) -> Data {
-        self.for_items::<T, V>(|inside| {
-            let item = |item| inside.value::<T, V>(item, reads.of_items()).unwrap_or(Data::NULL);
-            Data::List { items: Rc::new(items.map(item).collect()), ordered }
-        })
-    }
-
-    pub(crate) fn map<'a, K: Value + 'a, T: Value<V> + 'a, V>(
-        self,
-        entries: impl Iterator<Item = (&'a K, &'a T)>,
-        reads: &Reads,
-    ) -> Data {
-        self.for_items::<T, V>(|inside| {
-            let (mut map, mut has_unread) = (BTreeMap::new(), false);
-            for (key, value) in entries {
-                let Some(key) = inside.key(key) else { return Data::Opaque };
-                let read = reads.of_member(&key);
-                has_unread |= read.is_none();
-                let value = read.and_then(|it| inside.member::<T, V>(value, it));
-                map.extend(value.map(|value| (Key::String(key), value)));
-            }
-            // An empty map would equal one that is not set.
-            if has_unread && map.is_empty() {
-                map.insert(UNREAD, Data::NULL);
-            }
-            Data::Map(Rc::new(map))
-        })
+        if reads.is_presence() { Some(Cel::Bool(true)) } else { self.value::<T, V>(value, reads) }
     }
 
     /// In JSON every key is a string.
-    fn key<K: Value>(self, key: &K) -> Option<Arc<String>> {
-        match self.value::<K, Plain>(key, &Reads::WHOLE)? {
-            Data::Single(Single::String(text)) | Data::Quantity(text, _) => Some(text),
-            _ => K::leaf(key).and_then(K::Kind::show).map(|shown| Arc::new(shown.into_text())),
+    fn key<K: Value>(self, key: &K) -> Option<Arc<str>> {
+        match self.value::<K, _>(key, Reads::whole())? {
+            Cel::String(text) | Cel::Quantity(text) => Some(text),
+            _ => K::leaf(key).and_then(K::Kind::show).map(|shown| shown.into_text().into()),
         }
-    }
-
-    pub(crate) fn record<T: Record>(self, record: &T, reads: &Reads) -> Data {
-        let Layout { tag, content, .. } = T::layout(record);
-        let mut fields = Members::new();
-        match content {
-            Some(name) => {
-                let content = reads.of_member(name).map(|reads| self.content(record, reads));
-                fields.extend(content.map(|content| (name.into(), content)));
-            }
-            None if tag.is_none() => return self.content(record, reads),
-            None => flatten(self.content(record, reads), &mut fields),
-        }
-        let tag = tag.filter(|(field, _)| reads.of_member(field).is_some());
-        fields.extend(tag.map(|(field, name)| (field.into(), name.into())));
-        Data::Object(Rc::new(fields))
     }
 
     /// What a struct or a variant holds.
-    pub(super) fn content<T: Record>(self, record: &T, reads: &Reads) -> Data {
-        self.deeper(|converter| {
-            let mut parts = Parts {
-                converter,
-                reads,
-                named: Members::new(),
-                unnamed: Vec::new(),
-                is_tuple: false,
-            };
-            T::zip(record, record, &mut parts);
-            match T::layout(record).body {
-                Body::Name(name) => name.into(),
-                Body::Null => Data::NULL,
-                Body::Newtype => parts.unnamed.pop().unwrap_or(Data::NULL),
-                Body::Fields if parts.is_tuple => Data::list(parts.unnamed),
-                Body::Fields => {
+    pub(super) fn contents<R: Record<L>, L>(self, record: &R) -> Cel {
+        self.deeper(true, |converter| {
+            let mut parts = Parts { converter, named: Members::new(), unnamed: Vec::new(), is_tuple: false };
+            R::zip(record, record, &mut parts);
+            match Fields::<R, L>::variant(record).map(|it| (it.contents, it.name)) {
+                Some((Contents::Name | Contents::AnyName, name)) => Cel::String(name.into()),
+                Some((Contents::Null, _)) => Cel::Null,
+                Some((Contents::Newtype, _)) => parts.unnamed.pop().unwrap_or(Cel::Null),
+                _ if parts.is_tuple => Cel::list(parts.unnamed),
+                _ => {
                     parts.unnamed.into_iter().for_each(|part| flatten(part, &mut parts.named));
-                    Data::Object(Rc::new(parts.named))
+                    Cel::Object(Rc::new(parts.named))
                 }
             }
         })
     }
+}
 
-    #[cfg(feature = "k8s-openapi")]
-    pub(crate) fn bytes(self, bytes: &[u8]) -> Data {
-        self.budget.spend_bytes(bytes.len()).map_or(Data::Opaque, |()| bytes.to_vec().into())
+impl Inspector for Converter<'_> {
+    type Output = Cel;
+
+    fn single(self, atom: Option<Atom>, show: &dyn Fn() -> Option<Shown>) -> Cel {
+        let text = || if let Some(Shown::Text(text)) = show() { Some(Cel::String(text.into())) } else { None };
+        let value = match atom {
+            Some(Atom::Bool(value)) => Some(Cel::Bool(value)),
+            // A UUID is compared as a number, but written as a string.
+            Some(Atom::Integer(value)) => text()
+                .or_else(|| value.try_into().map(Cel::Int).or(value.try_into().map(Cel::Uint)).ok()),
+            Some(Atom::Float(value)) => Some(Cel::Double(value)),
+            // By way of its digits, so that 0.1 stays 0.1.
+            Some(Atom::Single(value)) => value.to_string().parse().ok().map(Cel::Double),
+            Some(Atom::Text(value)) => return self.text(value, None),
+            Some(Atom::Duration(nanoseconds)) => Some(Cel::Duration(nanoseconds)),
+            Some(Atom::Time(nanoseconds)) => Some(Cel::Timestamp(nanoseconds)),
+            Some(Atom::Char(_) | Atom::Huge(_) | Atom::Quantity(_)) | None => text(),
+        };
+        value.unwrap_or(Cel::Opaque)
     }
 
-    pub(crate) fn text<R: Reading>(self, text: &str) -> Data {
+    fn text(self, text: &str, unit: Option<Unit>) -> Cel {
         if self.budget.spend_bytes(text.len()).is_err() {
-            return Data::Opaque;
+            return Cel::Opaque;
         }
-        match R::key(text) {
-            Some(TextKey::Atom(Atom::Quantity(value))) => {
-                Some(Data::Quantity(Arc::new(text.into()), Box::new(value)))
+        let value = match unit {
+            None => Some(Cel::String(text.into())),
+            Some(Unit::Quantity) => parse::quantity(text).map(|_| Cel::Quantity(text.into())),
+            Some(Unit::Duration) => parse::duration(text).map(Cel::Duration),
+            Some(Unit::Time) => parse::date_time(text).map(Cel::Timestamp),
+            Some(Unit::Date) => parse::date(text).map(Cel::Timestamp),
+            Some(Unit::Bytes) => BASE64.decode(text).ok().map(|bytes| Cel::Bytes(bytes.into())),
+        };
+        self.saw_malformed.set(self.saw_malformed.get() || (value.is_none() && !text.is_empty()));
+        value.unwrap_or_else(|| match unit {
+            // A rule can ask `isQuantity`.
+            Some(Unit::Quantity) => Cel::String(text.into()),
+            _ => Cel::Malformed(text.into()),
+        })
+    }
+
+    fn bytes(self, bytes: &[u8]) -> Cel {
+        self.budget.spend_bytes(bytes.len()).map_or(Cel::Opaque, |()| Cel::Bytes(bytes.into()))
+    }
+
+    fn null(self) -> Cel {
+        Cel::Null
+    }
+
+    fn list<'a, T: Value<V> + 'a, V>(self, items: impl Iterator<Item = &'a T>, order: ListOrder) -> Cel {
+        let mut items: Vec<_> = items.collect();
+        let identity = match order {
+            ListOrder::Counts => Identity::Ordered,
+            ListOrder::Set => Identity::Set,
+            ListOrder::Hashed => {
+                items.sort_by_cached_key(|item| sort_key::<T, V>(item, self.comparison));
+                Identity::Set
             }
-            Some(TextKey::Atom(value)) => atom(value),
-            Some(TextKey::Bytes(_)) => BASE64.decode(text).ok().map(Data::from),
-            None => R::IS_CEL_STRING.then(|| text.into()),
-        }
-        .unwrap_or_else(|| Data::Malformed(text.into()))
+            ListOrder::Keyed(is_key) => {
+                let mut keys = KeyNames(is_key, Vec::new());
+                items.iter().find_map(|item| T::leaf(item)).map(|it| T::Kind::zip(it, it, &mut keys));
+                Identity::Keys(keys.1.into())
+            }
+        };
+        self.deeper(T::Kind::NESTS, |inside| {
+            let item = |item| inside.value::<T, V>(item, self.reads.of_items()).unwrap_or(Cel::Null);
+            Cel::List(Rc::new(items.into_iter().map(item).collect()), identity)
+        })
     }
-}
 
-/// A leaf that has no conversion of its own.
-pub(crate) fn single<K: Kind>(leaf: &K::Leaf) -> Data {
-    let text = || match K::show(leaf) {
-        Some(Shown::Text(text)) => Some(text.into()),
-        _ => None,
-    };
-    match K::atom(leaf) {
-        // A UUID is compared as a number, but written as a string.
-        Some(value @ (Atom::Integer(_) | Atom::Huge(_))) => text().or_else(|| atom(value)),
-        Some(value) => atom(value),
-        None => text(),
+    fn map<'a, K: Value + 'a, T: Value<V> + 'a, V>(self, entries: impl Iterator<Item = (&'a K, &'a T)>) -> Cel {
+        self.deeper(T::Kind::NESTS, |inside| {
+            let mut read = Vec::new();
+            for (key, value) in entries {
+                let Some(key) = inside.key(key) else { return Cel::Opaque };
+                if let Some(reads) = self.reads.of_member(&key) {
+                    read.push((key, inside.member::<T, V>(value, reads).unwrap_or(Cel::Null)));
+                }
+            }
+            Cel::map(read)
+        })
     }
-    .unwrap_or(Data::Opaque)
-}
 
-fn atom(atom: Atom) -> Option<Data> {
-    match atom {
-        Atom::Bool(value) => Some(value.into()),
-        Atom::Char(value) => Some(value.to_string().into()),
-        Atom::Text(value) => Some(value.into()),
-        Atom::Integer(value) => {
-            i64::try_from(value).map(Data::from).or(u64::try_from(value).map(Data::from)).ok()
+    fn record<R: Record<L>, L>(self, record: &R) -> Cel {
+        let Some(variant) = Fields::<R, L>::variant(record).filter(|it| it.tag.or(it.content).is_some()) else {
+            return self.contents::<R, L>(record);
+        };
+        let mut fields = Members::new();
+        match variant.content {
+            Some(name) => {
+                let contents = |reads| Self { reads, ..self }.contents::<R, L>(record);
+                fields.extend(self.reads.of_member(name).map(|reads| (name.into(), contents(reads))));
+            }
+            None => flatten(self.contents::<R, L>(record), &mut fields),
         }
-        Atom::Float(value) => Some(value.into()),
-        // By way of its digits, so that 0.1 stays 0.1.
-        Atom::Single(value) => value.to_string().parse::<f64>().ok().map(Data::from),
-        Atom::Duration(nanoseconds) => Data::duration(nanoseconds),
-        Atom::Time(nanoseconds) => Data::timestamp(nanoseconds),
-        Atom::Huge(_) | Atom::Quantity(_) => None,
+        let tag = variant.tag.filter(|field| self.reads.of_member(field).is_some());
+        fields.extend(tag.map(|field| (field.into(), Cel::String(variant.name.into()))));
+        Cel::Object(Rc::new(fields))
     }
 }
 
 /// Moves the fields or entries of `part` into its parent.
-fn flatten(part: Data, parent: &mut Members) {
+fn flatten(part: Cel, parent: &mut Members) {
     match part {
-        Data::Object(fields) => parent.extend(Rc::unwrap_or_clone(fields)),
-        Data::Map(entries) => {
-            let entries =
-                Rc::unwrap_or_clone(entries).into_iter().filter(|(key, _)| *key != UNREAD);
-            parent.extend(entries.map(|(key, value)| (Cow::Owned(key.to_string()), value)));
-        }
+        Cel::Object(fields) => parent.extend(Rc::unwrap_or_clone(fields)),
         // It has no name, but must not pass for equal.
-        Data::Opaque => _ = parent.insert("".into(), Data::Opaque),
-        _ => {}
+        Cel::Opaque => _ = parent.insert("".into(), Cel::Opaque),
+        _ => parent.extend(part.entries().map(|(key, value)| (key.to_owned().into(), value.clone()))),
+    }
+}
+
+struct KeyNames(fn(u64) -> bool, Vec<Cow<'static, str>>);
+
+impl Visitor for KeyNames {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, _: &T, _: &T) -> bool {
+        if let (true, Step::Field(name)) = (self.0(label.id), label.step) {
+            self.1.push(name.into());
+        }
+        true
     }
 }
 
 /// Converts the fields that are read.
 struct Parts<'a> {
     converter: Converter<'a>,
-    reads: &'a Reads,
     named: Members,
     /// Numbered or flattened.
-    unnamed: Vec<Data>,
+    unnamed: Vec<Cel>,
     is_tuple: bool,
 }
 
 impl Visitor for Parts<'_> {
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
-        let Self { converter, reads, .. } = *self;
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
+        let (converter, reads) = (self.converter, self.converter.reads);
         if let Step::Field(name) = label.step {
-            let data = reads.of_member(name).and_then(|it| converter.member::<T, V>(value, it));
-            self.named.extend(data.map(|data| (name.into(), data)));
+            let value = reads.of_member(name).and_then(|it| converter.member::<T, V>(value, it));
+            self.named.extend(value.map(|value| (name.into(), value)));
         } else {
             self.is_tuple = matches!(label.step, Step::Index(_));
             let reads = if self.is_tuple { reads.of_items() } else { reads };
-            self.unnamed.push(converter.value::<T, V>(value, reads).unwrap_or(Data::NULL));
+            self.unnamed.push(converter.value::<T, V>(value, reads).unwrap_or(Cel::Null));
+        }
+        true
+    }
+
+    fn unlisted(&mut self, _: impl FnOnce() -> bool) -> bool {
+        if self.converter.reads.whole {
+            flatten(Cel::Opaque, &mut self.named);
         }
         true
     }

@@ -6,14 +6,24 @@
 
 use std::marker::PhantomData;
 
-use crate::kinds::Compare;
+pub use validation_cel::Class;
+use validation_language::name_id;
+use validation_language::parse::Unit;
+
+use crate::kinds::foreign::{FilePath, Token, Unknown};
+use crate::kinds::list::{List, Sequence};
+use crate::kinds::map::{Map, Mapping};
+use crate::kinds::record::Fields;
+use crate::kinds::scalar::{Primitive, Scalar};
+use crate::kinds::text::{Reading, Str};
+use crate::value::{Peel, domain};
 
 /// What can be selected from a kind.
 #[derive(Clone, Copy)]
 pub enum Outline {
     /// Anything: only run time can tell.
     Dynamic,
-    Single,
+    Single(Class),
     Opaque,
     /// Its one part is the item.
     List,
@@ -21,6 +31,78 @@ pub enum Outline {
     Map,
     /// There is a part for each member. An enum has those of all its variants.
     Record(&'static [Member]),
+}
+
+/// A kind, or with `L` a record, that has an outline.
+pub trait Outlined<L = ()> {
+    const OUTLINE: Outline = Outline::Dynamic;
+
+    fn parts() -> impl Parts {
+        Part::<Str>::NEW
+    }
+}
+
+macro_rules! singles {
+    ($([$($generics:tt)*] $kind:ty = $class:expr;)*) => {$(
+        impl<$($generics)*> Outlined for $kind {
+            const OUTLINE: Outline = Outline::Single($class);
+        }
+    )*};
+}
+
+singles! {
+    [T] domain::Integer<T> = Class::Int;
+    [] domain::Float = Class::Double;
+    [] domain::Boolean = Class::Bool;
+    [] domain::Character = Class::String;
+    [] domain::Duration = Class::Duration;
+    [] domain::Time = Class::Timestamp;
+    [T] domain::Identifier<T> = Class::String;
+    [T] Token<T> = Class::String;
+    [] FilePath = Class::String;
+    [R: Reading] Str<R> = match R::UNIT {
+        None | Some(Unit::Quantity) => Class::String,
+        Some(Unit::Duration) => Class::Duration,
+        Some(Unit::Date | Unit::Time) => Class::Timestamp,
+        Some(Unit::Bytes) => Class::Bytes,
+    };
+}
+
+/// The kind of what depends on a type parameter.
+pub struct Dynamic;
+
+impl Outlined for Dynamic {}
+
+impl<T: Primitive<Domain: Outlined>> Outlined for Scalar<T> {
+    const OUTLINE: Outline = T::Domain::OUTLINE;
+}
+
+impl<T: ?Sized> Outlined for Unknown<T> {
+    const OUTLINE: Outline = Outline::Opaque;
+}
+
+impl<L: Sequence<Item: Peel<V, Kind: Outlined>> + ?Sized, I, V> Outlined for List<L, I, V> {
+    const OUTLINE: Outline = Outline::List;
+
+    fn parts() -> impl Parts {
+        part::<L::Item, V>()
+    }
+}
+
+impl<M: Mapping<Value: Peel<V, Kind: Outlined>>, V> Outlined for Map<M, V> {
+    const OUTLINE: Outline = Outline::Map;
+
+    fn parts() -> impl Parts {
+        part::<M::Value, V>()
+    }
+}
+
+impl<T: Outlined<L>, L> Outlined for Fields<T, L> {
+    const OUTLINE: Outline = T::OUTLINE;
+
+    fn parts() -> impl Parts {
+        T::parts()
+    }
 }
 
 pub struct Member {
@@ -48,18 +130,22 @@ pub trait Parts {
     type Left: Parts;
     type Right: Parts;
     /// The first kind.
-    type Kind: Compare;
+    type Kind: Outlined;
 }
 
 pub struct Part<K>(PhantomData<K>);
 
+impl<K> Part<K> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
 impl<K> Default for Part<K> {
     fn default() -> Self {
-        Self(PhantomData)
+        Self::NEW
     }
 }
 
-impl<K: Compare> Parts for Part<K> {
+impl<K: Outlined> Parts for Part<K> {
     const LEN: usize = 1;
     type Left = Self;
     type Right = Self;
@@ -73,9 +159,14 @@ impl<A: Parts, B: Parts> Parts for (A, B) {
     type Kind = A::Kind;
 }
 
-/// The part that stands for an enum's tag, and for nothing.
+/// The part for a field of type `T`.
+pub fn part<T: Peel<V> + ?Sized, V>() -> Part<T::Kind> {
+    Part::NEW
+}
+
+/// The part that stands for an enum's tag, or for a map's key.
 pub fn text_part() -> impl Parts {
-    Part::<crate::kinds::text::Str>::default()
+    Part::<Str>::NEW
 }
 
 /// Fails the build unless `hops` lead somewhere from the one part that `root` returns.
@@ -132,14 +223,14 @@ impl Miss {
     }
 }
 
-const fn follow<K: Compare>(hops: &[Hop]) -> Result<(), Miss> {
+const fn follow<K: Outlined>(hops: &[Hop]) -> Result<(), Miss> {
     match (K::OUTLINE, hops) {
         (Outline::Opaque, [Hop::Use | Hop::Item | Hop::Name(_), ..]) => {
             Err(Miss { name: None, left: hops.len(), likely: None })
         }
         (Outline::List | Outline::Map, [Hop::Item, rest @ ..])
         | (Outline::Map, [Hop::Name(_), rest @ ..]) => follow_part(&K::parts, 0, rest),
-        (Outline::Single | Outline::List, [Hop::Name(_), ..]) => Err(Miss::at(hops, None)),
+        (Outline::Single(_) | Outline::List, [Hop::Name(_), ..]) => Err(Miss::at(hops, None)),
         (Outline::Record(members), [Hop::Name(_) | Hop::Member(_), ..]) => {
             let (mut index, mut best) = (0, Miss::at(hops, None));
             while index < members.len() {
@@ -160,7 +251,7 @@ const fn follow<K: Compare>(hops: &[Hop]) -> Result<(), Miss> {
     }
 }
 
-const fn follow_member<K: Compare>(
+const fn follow_member<K: Outlined>(
     index: usize,
     member: &Member,
     mut hops: &[Hop],
@@ -198,7 +289,7 @@ const fn follow_branch<P: Parts>(index: usize, hops: &[Hop]) -> Result<(), Miss>
 }
 
 const fn is_same(a: &str, b: &str) -> bool {
-    crate::engine::record::name_id(a) == crate::engine::record::name_id(b)
+    name_id(a) == name_id(b)
 }
 
 /// The edits between the starts of two names, whatever their case.

@@ -5,6 +5,7 @@
 mod builder;
 mod float;
 mod names;
+mod spelling;
 mod tag;
 mod types;
 
@@ -12,12 +13,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub use builder::Builder;
-pub use tag::{Condition, GroupKind, Limit, ListType, Literal, Operand, Rule, Tag, Transition};
+pub use builder::{Builder, Complete, Describe};
+pub use tag::{Argument, Cel, Condition, GroupKind, KeyPart, Limit, ListType, Literal, Operand, Rule, Tag, Transition};
 pub use types::{Body, DefaultValue, Definition, Field, Representation, Type, Unrecorded, Variant};
 
 /// The version of the JSON form that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A type and every type that it holds.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -27,16 +28,27 @@ pub struct Description {
     format_version: u32,
     /// The described type.
     pub root: Type,
+    /// See [`Field::readers`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub readers: Vec<String>,
     /// What each [`Type::Named`] stands for. The key is the Rust type's name, with a number
     /// after it if several types share one.
     pub definitions: BTreeMap<String, Definition>,
 }
 
+impl Description {
+    /// Whether it says how serde reads its values: readers, aliases, defaults and conversions.
+    /// Format 1 does not.
+    pub fn records_reading(&self) -> bool {
+        self.format_version > 1
+    }
+}
+
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        FORMAT_VERSION => Ok(FORMAT_VERSION),
+        version @ 1..=FORMAT_VERSION => Ok(version),
         other => Err(serde::de::Error::custom(format_args!(
-            "the rules are in format version {other} and this release reads {FORMAT_VERSION}: \
+            "the rules are in format version {other} and this release reads up to {FORMAT_VERSION}: \
              upgrade validation-runtime"
         ))),
     }

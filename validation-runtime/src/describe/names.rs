@@ -18,7 +18,7 @@ enum Subject<'a> {
 const UNKNOWN: Subject = Subject::Type(&Type::Any);
 
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Surroundings<'a> {
     subject: Subject<'a>,
     /// What the subject is a field of: `dependent_required` names a sibling.
     parent: Subject<'a>,
@@ -34,11 +34,11 @@ impl<'a> Names<'a> {
     fn body(self, tags: &mut [Tag], body: &mut Body) {
         let original = body.clone();
         let holder = Subject::Body(&original);
-        self.tags(tags, Place { subject: self.look_through(holder), parent: UNKNOWN, holder });
+        self.tags(tags, Surroundings { subject: self.look_through(holder), parent: UNKNOWN, holder });
         match body {
             Body::Struct(fields) | Body::Tuple(fields) => {
                 for Field { ty, tags, .. } in fields {
-                    self.tags(tags, Place { subject: self.subject(ty), parent: holder, holder });
+                    self.tags(tags, Surroundings { subject: self.subject(ty), parent: holder, holder });
                 }
             }
             Body::Enum(variants) => {
@@ -50,14 +50,14 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn tags(self, tags: &mut [Tag], place: Place) {
-        tags.iter_mut().for_each(|tag| self.rule(&mut tag.rule, place));
+    fn tags(self, tags: &mut [Tag], around: Surroundings) {
+        tags.iter_mut().for_each(|tag| self.rule(&mut tag.rule, around));
     }
 
-    fn rule(self, rule: &mut Rule, place: Place) {
-        let Place { subject, parent, holder } = place;
-        let inside = |subject| Place { subject, parent: place.subject, holder };
-        let mut inner = place;
+    fn rule(self, rule: &mut Rule, around: Surroundings) {
+        let Surroundings { subject, parent, holder } = around;
+        let inside = |subject| Surroundings { subject, parent: around.subject, holder };
+        let mut inner = around;
         match rule {
             Rule::Minimum(operand)
             | Rule::Maximum(operand)
@@ -97,10 +97,16 @@ impl<'a> Names<'a> {
             Rule::DependentRequired(path) | Rule::DependentForbidden(path) => {
                 _ = self.path(path, parent)
             }
-            Rule::KeyOf(path) => _ = self.path(path, holder),
+            Rule::KeyOf(path) | Rule::NotKeyOf(path) => _ = self.path(path, holder),
             Rule::Custom { fields, .. } => {
                 fields.iter_mut().for_each(|path| _ = self.path(path, subject))
             }
+            Rule::Cel(cel) => _ = self.path(&mut cel.field_path, subject),
+            Rule::UniqueBy(parts) => {
+                parts.iter_mut().for_each(|part| _ = self.path(&mut part.path, self.items(subject)));
+            }
+            Rule::Total { path, .. } => inner = inside(self.path(path, self.items(subject))),
+            Rule::Matching { condition, .. } => self.condition(condition, self.items(subject)),
             _ => {}
         }
         rule.tags_mut().for_each(|tag| self.rule(&mut tag.rule, inner));
@@ -114,6 +120,11 @@ impl<'a> Names<'a> {
                 values.iter_mut().for_each(|value| variant(value, field));
             }
             Condition::Not(inner) => self.condition(inner, holder),
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter_mut().for_each(|part| self.condition(part, holder));
+            }
+            Condition::Contains(path, value) => variant(value, self.items(self.path(path, holder))),
+            Condition::Some(path, inner) => self.condition(inner, self.items(self.path(path, holder))),
         }
     }
 

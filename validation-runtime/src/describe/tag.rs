@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-use super::Unrecorded;
+use validation_language::tags::{Quorum, ValueTag};
+
+use super::{Type, Unrecorded};
 use crate::RuleId;
 
 /// A tag as it was written, after repeats with one target were merged.
@@ -22,6 +24,7 @@ pub struct Tag {
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[allow(missing_docs, reason = "the tag reference documents each one")]
+#[non_exhaustive]
 pub enum Rule {
     Required,
     Optional,
@@ -87,15 +90,29 @@ pub enum Rule {
     DependentRequired(Vec<String>),
     DependentForbidden(Vec<String>),
     KeyOf(Vec<String>),
+    NotKeyOf(Vec<String>),
+    /// Its paths start at the item.
+    UniqueBy(Vec<KeyPart>),
+    /// Its path starts at the item.
+    Total {
+        path: Vec<String>,
+        tags: Vec<Tag>,
+    },
+    /// The paths of its condition start at the item.
+    Matching {
+        condition: Condition,
+        tags: Vec<Tag>,
+    },
+    Message {
+        text: String,
+        tags: Vec<Tag>,
+    },
     /// A Rust function, or a built-in rule of a k8s-openapi type.
     Custom {
         function: String,
         fields: Vec<Vec<String>>,
     },
-    Cel {
-        rule: String,
-        message: Option<String>,
-    },
+    Cel(Cel),
     IfEnabled {
         option: String,
         tags: Vec<Tag>,
@@ -129,6 +146,50 @@ pub enum Rule {
     },
     Opaque,
     Sensitive,
+    Partial,
+    /// The stand-in's type, inside `subfield`. Elsewhere it is simply the type of the field.
+    With(Type),
+}
+
+/// The arguments of `cel`.
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+#[allow(missing_docs, reason = "the tag reference documents each one")]
+#[non_exhaustive]
+pub struct Cel {
+    pub rule: String,
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message_expression: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub field_path: Vec<String>,
+    /// As it is written, such as `Forbidden`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub optional_old_self: bool,
+}
+
+/// One argument of `unique_by`.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub struct KeyPart {
+    /// The field, or nothing for the item itself.
+    pub path: Vec<String>,
+    /// Whether ASCII case is ignored.
+    pub caseless: bool,
+}
+
+/// The argument of a tag that judges one value.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum Argument {
+    Nothing,
+    Constant(Literal),
+    Field { path: Vec<String>, or: Option<Literal> },
+    Size(u64),
+    /// A pattern, or the name of a format.
+    Text(String),
+    Values(Vec<Literal>),
 }
 
 /// The one or two lists of tags in a rule, by shared or by mutable reference.
@@ -145,6 +206,9 @@ macro_rules! inner_tags {
             | Rule::IfString(tags)
             | Rule::IfMode { tags, .. }
             | Rule::When { tags, .. }
+            | Rule::Total { tags, .. }
+            | Rule::Matching { tags, .. }
+            | Rule::Message { tags, .. }
             | Rule::IfEnabled { tags, .. }
             | Rule::IfDisabled { tags, .. }
             | Rule::IfSubresource { tags, .. }
@@ -159,13 +223,60 @@ macro_rules! inner_tags {
     }};
 }
 
+/// The rules that are not in the table of those that judge one value.
+macro_rules! others {
+    () => {
+        Rule::EnumExclude | Rule::ListType(_) | Rule::Unique(_) | Rule::ListMapKey(_) | Rule::CustomUnique
+            | Rule::EachVal(_) | Rule::EachKey(_) | Rule::Subfield { .. } | Rule::Item { .. }
+            | Rule::Entry { .. } | Rule::IfInt(_) | Rule::IfString(_) | Rule::Member { .. }
+            | Rule::UnionDiscriminator { .. } | Rule::ModeDiscriminator { .. } | Rule::IfMode { .. }
+            | Rule::When { .. } | Rule::DependentRequired(_) | Rule::DependentForbidden(_)
+            | Rule::KeyOf(_) | Rule::NotKeyOf(_) | Rule::UniqueBy(_) | Rule::Total { .. }
+            | Rule::Matching { .. } | Rule::Message { .. } | Rule::Custom { .. } | Rule::Cel(_)
+            | Rule::IfEnabled { .. } | Rule::IfDisabled { .. } | Rule::IfSubresource { .. }
+            | Rule::IfNotSubresource { .. } | Rule::Alpha { .. } | Rule::Beta { .. } | Rule::Warn(_)
+            | Rule::Tightened(_) | Rule::Relaxed { .. } | Rule::Opaque | Rule::Sensitive
+            | Rule::Partial | Rule::With(_)
+    };
+}
+
 impl Rule {
     /// The tags that stand directly inside this one.
     pub fn tags(&self) -> impl Iterator<Item = &Tag> {
         inner_tags!(self)
     }
 
-    pub(super) fn tags_mut(&mut self) -> impl Iterator<Item = &mut Tag> {
+    /// Its row in the table and its argument, if it judges one value.
+    #[doc(hidden)]
+    pub fn on_value(&self) -> Option<(ValueTag, Argument)> {
+        let operand = |operand: &Operand| match operand.clone() {
+            Operand::Literal(literal) => Argument::Constant(literal),
+            Operand::Field { path, or } => Argument::Field { path, or },
+        };
+        Some(match self {
+            Self::Required => (ValueTag::Required, Argument::Nothing),
+            Self::Optional => (ValueTag::Optional, Argument::Nothing),
+            Self::Forbidden => (ValueTag::Forbidden, Argument::Nothing),
+            Self::Minimum(bound) => (ValueTag::Minimum, operand(bound)),
+            Self::Maximum(bound) => (ValueTag::Maximum, operand(bound)),
+            Self::ExclusiveMinimum(bound) => (ValueTag::ExclusiveMinimum, operand(bound)),
+            Self::ExclusiveMaximum(bound) => (ValueTag::ExclusiveMaximum, operand(bound)),
+            Self::MultipleOf(step) => (ValueTag::MultipleOf, operand(step)),
+            Self::Neq(other) => (ValueTag::Neq, operand(other)),
+            Self::Size(limit, size) => (ValueTag::named(limit.as_str())?, Argument::Size(*size)),
+            Self::Format(name) => (ValueTag::Format, Argument::Text(name.clone())),
+            Self::Pattern(text) => (ValueTag::Pattern, Argument::Text(text.clone())),
+            Self::NotPattern(text) => (ValueTag::NotPattern, Argument::Text(text.clone())),
+            Self::EnumValues(values) => (ValueTag::EnumValues, Argument::Values(values.clone())),
+            Self::Immutable => (ValueTag::Immutable, Argument::Nothing),
+            Self::Update(change) => (ValueTag::named(change.as_str())?, Argument::Nothing),
+            Self::Monotonic => (ValueTag::Monotonic, Argument::Nothing),
+            others!() => return None,
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn tags_mut(&mut self) -> impl Iterator<Item = &mut Tag> {
         inner_tags!(self)
     }
 }
@@ -173,6 +284,7 @@ impl Rule {
 /// A constant in a tag. An enum variant is the string of its name on the wire.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Literal {
     /// `true` or `false`.
     Bool(bool),
@@ -187,6 +299,7 @@ pub enum Literal {
 /// The value of a bound or of `neq`.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Operand {
     /// A constant.
     Literal(Literal),
@@ -202,6 +315,7 @@ pub enum Operand {
 /// The condition of `when`.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Condition {
     /// The field is set.
     Set(Vec<String>),
@@ -209,6 +323,25 @@ pub enum Condition {
     Is(Vec<String>, Vec<Literal>),
     /// The inner condition does not hold.
     Not(Box<Condition>),
+    /// Each of these holds.
+    All(Vec<Condition>),
+    /// At least one of these holds.
+    Any(Vec<Condition>),
+    /// The list has this value as an item.
+    Contains(Vec<String>, Literal),
+    /// An item of the list meets the inner condition, whose paths start at the item.
+    Some(Vec<String>, Box<Condition>),
+}
+
+impl GroupKind {
+    #[doc(hidden)]
+    pub const fn quorum(self) -> Quorum {
+        match self {
+            Self::Union => Quorum::ExactlyOne,
+            Self::ZeroOrOneOf => Quorum::AtMostOne,
+            Self::AtLeastOneOf => Quorum::AtLeastOne,
+        }
+    }
 }
 
 macro_rules! keywords {
@@ -216,6 +349,7 @@ macro_rules! keywords {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, Ord, PartialEq, PartialOrd, Serialize)]
         #[serde(rename_all = "camelCase")]
+        #[non_exhaustive]
         pub enum $name {
             $(#[doc = concat!("`", $spelling, "`")] $variant),*
         }

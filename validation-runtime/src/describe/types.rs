@@ -7,6 +7,7 @@ use super::{Literal, Tag};
 /// The type of a value. `Box`, `Rc`, references and aliases leave no trace.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Type {
     /// Any JSON, or an `opaque` type that we know nothing about.
     Any,
@@ -22,6 +23,8 @@ pub enum Type {
     Quantity,
     /// A `std` or `jiff` duration. Its form on the wire is serde's, not Go's.
     Duration,
+    /// A duration in Go's form on the wire, such as `1h30m`, compared by value.
+    GoDuration,
     /// An RFC 3339 instant, compared by value.
     Time,
     /// A calendar date.
@@ -51,17 +54,28 @@ pub enum Type {
 
 /// A struct, newtype or enum.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Definition {
     /// The tags on the type itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Tag>,
     /// What it holds.
     pub body: Body,
+    /// For a newtype, see [`Field::readers`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub readers: Vec<String>,
+    /// Whether serde makes it by way of `from` or `try_from`, so that it may not be what was sent.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub converted: bool,
+    /// Whether it is a stand-in, for a type whose other fields are not known.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub has_unlisted_fields: bool,
 }
 
 /// The contents of a type or of a variant.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Body {
     /// Nothing.
     Unit,
@@ -77,6 +91,7 @@ pub enum Body {
 
 /// A field that is not `#[serde(skip)]`.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Field {
     /// The name on the wire. A flattened field has none, and is known by its Rust name.
     pub name: String,
@@ -92,6 +107,20 @@ pub struct Field {
     /// That default, if it is known. Snapshots leave it out, as it may differ from run to run.
     #[serde(skip)]
     pub default: Unrecorded<Option<DefaultValue>>,
+    /// That default as snapshots record it: unless it is a time, or was seen to vary.
+    #[serde(default, rename = "default", skip_serializing_if = "Option::is_none")]
+    pub steady_default: Option<DefaultValue>,
+    /// The other names that serde reads it under.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// Whether serde makes it by way of `with` or `deserialize_with`, so that it may not be what was sent.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub converted: bool,
+    /// The Rust types, such as `u8` or `IpAddr`, that read less than `ty` says. There is an entry
+    /// for each part of `ty` but options and named types, outermost first. An empty or missing one
+    /// stands for a part that reads all that it says.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub readers: Vec<String>,
     /// Its tags.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Tag>,
@@ -101,7 +130,9 @@ pub struct Field {
 }
 
 /// What serde fills in for a missing field.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum DefaultValue {
     /// `None`, or an empty list or map.
     Unset,
@@ -113,6 +144,7 @@ pub enum DefaultValue {
 
 /// A variant of an enum.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Variant {
     /// The name on the wire.
     pub name: String,
@@ -121,6 +153,15 @@ pub struct Variant {
     /// Whether it is `#[serde(other)]`, and so stands for every unknown name.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub other: bool,
+    /// The other names that serde reads it under.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// Whether serde makes it by way of `with` or `deserialize_with`, so that it may not be what was sent.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub converted: bool,
+    /// For a newtype, see [`Field::readers`].
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub readers: Vec<String>,
     /// Its tags. They apply to what it holds, except `enum_exclude`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tags: Vec<Tag>,
@@ -134,6 +175,7 @@ pub struct Variant {
 /// One of serde's four enum representations.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Representation {
     /// `"name"` for a unit variant, otherwise `{"name": …}`.
     External,

@@ -2,7 +2,6 @@
 
 mod list;
 mod path;
-mod reason;
 mod text;
 
 use std::borrow::Cow;
@@ -12,10 +11,11 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 pub use list::ErrorList;
 pub use path::{FieldPath, Segment};
-pub use reason::Reason;
 pub(crate) use text::sentence;
-use text::{MAX_QUOTED_CHARS, Printable, cut};
-pub use text::{Quoted, Shown};
+pub use text::Shown;
+use text::cut;
+use validation_language::Reason;
+use validation_language::wording::{MAX_QUOTED_CHARS, Printable};
 
 /// One refusal: `spec.replicas: Invalid value: 0: must be at least 1`.
 ///
@@ -29,9 +29,9 @@ pub use text::{Quoted, Shown};
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub struct Error {
     reason: Reason,
-    field: FieldPath,
+    pub(crate) field: FieldPath,
     origin: Option<Cow<'static, str>>,
-    detail: Cow<'static, str>,
+    pub(crate) detail: Cow<'static, str>,
     pub(crate) value: Option<Shown>,
     pub(crate) rule: Option<&'static RuleId>,
 }
@@ -93,6 +93,17 @@ impl Error {
     #[must_use]
     pub fn with_value(mut self, value: impl fmt::Debug) -> Self {
         self.value = Some(Shown::Verbatim(cut(format!("{value:?}"), MAX_QUOTED_CHARS)));
+        self
+    }
+
+    /// The same error, except that it quotes `text` neither as its value nor in its detail.
+    #[must_use]
+    pub fn without(mut self, text: &str) -> Self {
+        self.value.take_if(|value| value.quotes(text));
+        let quoted = validation_language::wording::Quoted(text).to_string();
+        if self.detail.contains(&quoted) {
+            self.detail = self.detail.replace(&quoted, "***").into();
+        }
         self
     }
 

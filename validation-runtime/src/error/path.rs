@@ -1,7 +1,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::text::{MAX_KEY_CHARS, Printable, cut};
+use validation_language::wording::Printable;
+
+use super::text::{MAX_KEY_CHARS, cut};
 
 /// Where an error stands, in the names that the client sent: `spec.users[2].name`.
 ///

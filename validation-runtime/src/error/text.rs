@@ -3,31 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
-/// How many characters of a value are quoted.
-pub(super) const MAX_QUOTED_CHARS: usize = 128;
+use validation_language::wording::{Printable, Quoted, head};
 
 /// How many characters of a map key a path keeps: enough for the longest label key.
 pub(super) const MAX_KEY_CHARS: usize = 320;
-
-/// Displays a string as errors do: in double quotes, escaped, and cut after 128 characters.
-///
-/// ```
-/// # use validation_runtime::Quoted;
-/// assert_eq!(Quoted("a\"\n").to_string(), r#""a\"\n""#);
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Quoted<'a>(pub &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kept = head(self.0, MAX_QUOTED_CHARS);
-        write!(f, "{kept:?}")?;
-        if kept.len() < self.0.len() {
-            f.write_str("...")?;
-        }
-        Ok(())
-    }
-}
 
 /// A refused value. Many errors are never printed, so formatting waits until one is.
 #[derive(Clone, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
@@ -44,6 +23,14 @@ impl Shown {
 
     pub(crate) fn verbatim(value: impl fmt::Display) -> Self {
         Self::Verbatim(value.to_string())
+    }
+
+    pub(crate) fn quotes(&self, text: &str) -> bool {
+        match self {
+            Self::Text(own) => own == head(text, MAX_KEY_CHARS + 1),
+            Self::Integer(number) => text.parse() == Ok(*number),
+            Self::Verbatim(own) => own == text || own.contains(&format!("{text:?}")),
+        }
     }
 
     /// Without quotes, as a key in a path.
@@ -72,29 +59,6 @@ pub(super) fn cut(mut text: String, chars: usize) -> String {
         text.replace_range(kept.., "...");
     }
     text
-}
-
-/// The first `chars` characters of `text`.
-fn head(text: &str, chars: usize) -> &str {
-    if text.len() <= chars {
-        return text;
-    }
-    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
-}
-
-/// Displays a string on one line, with whatever a terminal would act on escaped.
-pub(crate) struct Printable<'a>(pub &'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-            return f.write_str(self.0);
-        }
-        self.0.chars().try_for_each(|c| match c {
-            ' '..='~' => f.write_char(c),
-            _ => write!(f, "{}", c.escape_debug()),
-        })
-    }
 }
 
 /// A detail. Starting with room for most of them saves growing the string.

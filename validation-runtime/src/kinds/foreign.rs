@@ -5,14 +5,18 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::path::Path;
 
-use super::domain::Incomparable;
-use super::{Compare, Kind, Refine};
-#[cfg(feature = "cel")]
-use crate::cel;
-#[cfg(feature = "describe")]
-use crate::describe::{Builder, Type};
-use crate::engine::equality::{Depth, Hasher};
 use crate::error::Shown;
+use crate::value::domain::Incomparable;
+use crate::value::{Compare, Inspector, Kind, Refine};
+use crate::walk::{Comparison, Hasher};
+
+/// A value that differs from itself holds a NaN. Two such values cannot be told apart, and count
+/// as equal so that an unchanged one is accepted.
+#[inline]
+#[expect(clippy::eq_op, reason = "this is the test for NaN")]
+pub fn is_equal<T: PartialEq + ?Sized>(a: &T, b: &T) -> bool {
+    a == b || (a != a && b != b)
+}
 
 /// An `opaque` value with nothing but `PartialEq`.
 pub struct Unknown<T: ?Sized>(PhantomData<T>);
@@ -24,19 +28,13 @@ impl<T: ?Sized> Kind for Unknown<T> {
 }
 
 impl<T: PartialEq + ?Sized> Compare for Unknown<T> {
-    #[cfg(feature = "cel")]
-    const OUTLINE: cel::Outline = cel::Outline::Opaque;
-
-    /// A value that differs from itself holds a NaN. Two such values cannot be told apart, and
-    /// count as equal so that an unchanged one is accepted.
     #[inline]
-    #[expect(clippy::eq_op, reason = "this is the test for NaN")]
-    fn same(a: &T, b: &T, _: Depth) -> bool {
-        a == b || (a != a && b != b)
+    fn same(a: &T, b: &T, _: Comparison) -> bool {
+        is_equal(a, b)
     }
 
     #[inline]
-    fn hash(_: &T, _: &mut Hasher, _: Depth) {}
+    fn hash(_: &T, _: &mut Hasher, _: Comparison) {}
 }
 
 /// A value that is a string on the wire and is compared whole, such as an IP address.
@@ -54,18 +52,13 @@ impl<T: Display> Kind for Token<T> {
 
 impl<T: Display + Eq + Hash> Compare for Token<T> {
     #[inline]
-    fn same(a: &T, b: &T, _: Depth) -> bool {
+    fn same(a: &T, b: &T, _: Comparison) -> bool {
         a == b
     }
 
     #[inline]
-    fn hash(leaf: &T, state: &mut Hasher, _: Depth) {
+    fn hash(leaf: &T, state: &mut Hasher, _: Comparison) {
         leaf.hash(state);
-    }
-
-    #[cfg(feature = "describe")]
-    fn describe(_: &mut Builder) -> Type {
-        Type::String
     }
 }
 
@@ -80,17 +73,16 @@ impl Kind for FilePath {
 
 impl Compare for FilePath {
     #[inline]
-    fn same(a: &Path, b: &Path, _: Depth) -> bool {
+    fn same(a: &Path, b: &Path, _: Comparison) -> bool {
         a == b
     }
 
     #[inline]
-    fn hash(leaf: &Path, state: &mut Hasher, _: Depth) {
+    fn hash(leaf: &Path, state: &mut Hasher, _: Comparison) {
         leaf.hash(state);
     }
 
-    #[cfg(feature = "cel")]
-    fn to_cel(leaf: &Path, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
-        <super::text::Str>::to_cel(&leaf.to_string_lossy(), reads, converter)
+    fn inspect<I: Inspector>(leaf: &Path, inspector: I) -> I::Output {
+        inspector.text(&leaf.to_string_lossy(), None)
     }
 }

@@ -2,26 +2,23 @@
 
 use std::marker::PhantomData;
 
-use super::domain::Incomparable;
-use super::{Collection, Compare, Holds, Kind, Refine, descend_into_items, items_have_rules};
-#[cfg(feature = "cel")]
-use crate::cel;
-#[cfg(feature = "describe")]
-use crate::describe::{Builder, Type};
-use crate::engine::equality::{self, Depth, Hasher, Window, hash_unordered};
-use crate::engine::flow::Flow;
-use crate::engine::scope::{Scope, Show, Step};
-use crate::engine::slot::{Mode, Pair, Slot};
-use crate::engine::value::{Peel, SlotOf, Value, is_or_holds_secret};
-use crate::engine::view::Plain;
+use super::{sort_key, visit_sorted};
 use crate::error::Shown;
+use crate::value::domain::Incomparable;
+use crate::value::{
+    self, Collection, Compare, Holds, Inspector, ItemKind, Kind, Pair, Plain, Refine, Value,
+};
+use crate::walk::{
+    Base, Comparison, Flag, Flow, Hasher, Likeness, Mode, Scope, Show, Step, Window,
+    hash_unordered, when,
+};
 
 pub trait Mapping: Default {
     type Key: Eq;
     type Value;
 
     /// Whether the order of `entries` differs from run to run.
-    const HASHED: bool = false;
+    type Hashed: Flag;
 
     fn entries(&self) -> impl ExactSizeIterator<Item = (&Self::Key, &Self::Value)> + Clone;
 
@@ -77,29 +74,24 @@ impl<M: Mapping, V> Kind for Map<M, V> {
 
 impl<M: Mapping<Key: Value, Value: Value<V>>, V> Map<M, V> {
     #[inline]
-    fn item_depth(depth: Depth) -> Option<Depth> {
-        depth.of_items::<<M::Value as Peel<V>>::Kind>()
-    }
-
-    #[inline]
-    fn unchanged<'a>(new: &'a M, old: &'a M, depth: Depth<'a>) -> impl Iterator<Item = bool> {
+    fn unchanged<'a>(new: &'a M, old: &'a M, inside: Comparison<'a>) -> impl Iterator<Item = bool> {
         join(new, Some(old), Window::ALL).map(move |(_, new, old)| {
-            old.is_some_and(|old| equality::same::<M::Value, V>(new, old, depth))
+            old.is_some_and(|old| value::same::<M::Value, V>(new, old, inside))
         })
     }
 
+    /// Visits the entries that may have changed, so that findings come in a fixed order.
     #[inline]
-    fn for_each<'a>(
-        entries: impl Iterator<Item = Joined<'a, M>> + Clone,
-        scope: &Scope,
-        mut visit: impl FnMut(Joined<'a, M>),
-    ) where
-        M: 'a,
-    {
-        if M::HASHED {
-            let order =
-                |(key, ..): &Joined<M>| equality::sort_key::<M::Key, Plain>(key, scope.depth());
-            scope.visit_sorted(entries, order, |_, entry| visit(entry));
+    fn for_each<'a, U: Mode>(pair: &Pair<'a, M>, mut visit: impl FnMut(Joined<'a, M>)) {
+        let Some(new) = pair.new else { return };
+        let old = if U::UPDATE { pair.old.flatten() } else { None };
+        let entries = join(new, old, if U::UPDATE { pair.window } else { Window::ALL });
+        if M::Hashed::IS_ON && U::EXPLAINS {
+            when!(M::Hashed, {
+                let comparison = pair.scope.comparison(Likeness::Equal);
+                let order = |(key, ..): &Joined<M>| sort_key::<M::Key, Plain>(key, comparison);
+                visit_sorted(&pair.scope, entries, order, |_, entry| visit(entry));
+            });
         } else {
             entries.for_each(visit);
         }
@@ -107,64 +99,46 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Map<M, V> {
 }
 
 impl<M: Mapping<Key: Value, Value: Value<V>>, V> Compare for Map<M, V> {
-    const HAS_RULES: bool =
-        items_have_rules::<M::Value, V>() || items_have_rules::<M::Key, Plain>();
+    const HAS_RULES: bool = M::Value::MAY_HAVE_RULES || <M::Key as Value>::MAY_HAVE_RULES;
+    const STRANDS_TRANSITIONS: bool =
+        <M::Value as Value<V>>::STRANDS_TRANSITIONS || <M::Key as Value>::FAR_TRANSITIONS;
 
     #[inline]
-    fn same(a: &M, b: &M, depth: Depth) -> bool {
+    fn same(a: &M, b: &M, comparison: Comparison) -> bool {
+        let inside = || comparison.of_items(ItemKind::<Self>::NESTS);
         Self::len(a) == Self::len(b)
-            && Self::item_depth(depth)
-                .is_none_or(|depth| Self::unchanged(a, b, depth).all(|same| same))
+            && inside().is_none_or(|inside| Self::unchanged(a, b, inside).all(|same| same))
     }
 
-    fn hash(leaf: &M, state: &mut Hasher, depth: Depth) {
-        let Some(depth) = Self::item_depth(depth) else { return };
+    fn hash(leaf: &M, state: &mut Hasher, comparison: Comparison) {
+        let Some(inside) = comparison.of_items(ItemKind::<Self>::NESTS) else { return };
         hash_unordered(leaf.entries(), state, |(key, value), state| {
-            equality::hash::<M::Key, Plain>(key, state, depth);
-            equality::hash::<M::Value, V>(value, state, depth);
+            value::hash::<M::Key, Plain>(key, state, inside);
+            value::hash::<M::Value, V>(value, state, inside);
         });
     }
 
-    fn holds_secret(leaf: &M, depth: Depth) -> bool {
-        leaf.entries().any(|(_, value)| is_or_holds_secret::<_, V>(value, depth))
-    }
-
     #[inline]
-    fn changes(new: &M, old: &M, depth: Depth) -> Option<Window> {
-        if !depth.compares_first::<<M::Value as Peel<V>>::Kind>() {
+    fn changes(new: &M, old: &M, comparison: Comparison) -> Option<Window> {
+        if !comparison.comes_first(ItemKind::<Self>::COMPOSITE) {
             return Some(Window::ALL);
         }
-        let unchanged = Self::unchanged(new, old, Self::item_depth(depth)?);
-        Window::around(unchanged, Self::len(new), Self::len(old))
+        let inside = comparison.of_items(ItemKind::<Self>::NESTS)?;
+        Window::around(Self::unchanged(new, old, inside), Self::len(new), Self::len(old))
     }
 
     #[inline]
     fn descend<U: Mode>(_: &M, pair: Pair<'_, M>) {
         if <M::Key as Value>::HAS_RULES {
-            Self::each_key::<U>(pair, <M::Key as Value>::descend);
+            Self::each_key::<U>(pair, <M::Key as Value>::check::<U>);
         }
-        if items_have_rules::<M::Value, V>() {
-            descend_into_items::<Self, U>(pair);
+        if M::Value::MAY_HAVE_RULES {
+            Self::each_item::<U>(pair, M::Value::check::<U>);
         }
     }
 
-    #[cfg(feature = "cel")]
-    const OUTLINE: cel::Outline = cel::Outline::Map;
-
-    #[cfg(feature = "cel")]
-    fn parts() -> impl cel::Parts {
-        M::Value::part()
-    }
-
-    #[cfg(feature = "cel")]
-    fn to_cel(leaf: &M, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
-        converter.map::<_, _, V>(leaf.entries(), reads)
-    }
-
-    #[cfg(feature = "describe")]
-    fn describe(builder: &mut Builder) -> Type {
-        let key = Box::new(<M::Key as Value>::describe(builder));
-        Type::Map { key, value: Box::new(M::Value::describe(builder)) }
+    fn inspect<I: Inspector>(leaf: &M, inspector: I) -> I::Output {
+        inspector.map::<_, _, V>(leaf.entries())
     }
 }
 
@@ -178,25 +152,29 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Collection for Map<M, V> {
     }
 
     #[inline]
-    fn pair_items<'a, U: Mode>(
-        new: &'a M,
-        old: Option<&'a M>,
-        pair: Pair<'_, M>,
-        mut visit: impl FnMut(Scope<'_>, &'a M::Value, Option<&'a M::Value>),
+    fn each_item<U: Mode>(
+        mut pair: Pair<'_, M>,
+        mut visit: impl FnMut(Scope<'_>, &M::Value, Option<&M::Value>),
     ) {
-        Self::for_each(join(new, old, pair.window), &pair.scope, |(key, new, old)| {
-            visit(pair.scope.next(Step::Key(key)), new, old);
-        });
+        if !ItemKind::<Self>::NESTS || pair.scope.deepen() {
+            let base = pair.scope.base::<U>();
+            Self::for_each::<U>(&pair, |(key, new, old)| visit(base.child(Step::Key(key)), new, old));
+        }
     }
 
     fn missing_items(
         these: &M,
         those: Option<&M>,
-        scope: &Scope,
-        mut visit: impl FnMut(Scope<'_>, Option<Shown>),
+        base: Base<'_>,
+        mut visit: impl FnMut(Scope<'_>, &M::Value, Option<Shown>),
     ) {
-        let missing = join(these, those, Window::ALL).filter(|(.., other)| other.is_none());
-        Self::for_each(missing, scope, |(key, ..)| visit(scope.child(Step::Key(key)), key.show()));
+        let (scope, window) = (base.child(Step::Stay), Window::ALL);
+        let pair = Pair { scope, new: Some(these), old: Some(those), window };
+        Self::for_each::<crate::walk::Update>(&pair, |(key, value, other)| {
+            if other.is_none() {
+                visit(base.child(Step::Key(key)), value, key.show());
+            }
+        });
     }
 }
 
@@ -220,7 +198,7 @@ pub trait MapKind: Collection<Leaf: Mapping<Key = Self::Key, Value = Self::Item>
     /// Visits the keys that are new, or all of them in a recheck. Their path is the map's.
     fn each_key<U: Mode>(
         pair: Pair<'_, Self::Leaf>,
-        visit: impl FnMut(SlotOf<'_, Self::Key, Plain, U>),
+        visit: impl FnMut(Scope<'_>, &Self::Key, Option<&Self::Key>),
     );
 }
 
@@ -228,16 +206,13 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> MapKind for Map<M, V> {
     type Key = M::Key;
 
     #[inline]
-    fn each_key<U: Mode>(pair: Pair<'_, M>, mut visit: impl FnMut(SlotOf<'_, M::Key, Plain, U>)) {
-        let Some(new) = pair.new else { return };
-        let old = if U::UPDATE { pair.old.flatten() } else { None };
-        Self::for_each(join(new, old, pair.window), &pair.scope, |(key, _, old)| {
+    fn each_key<U: Mode>(
+        pair: Pair<'_, M>,
+        mut visit: impl FnMut(Scope<'_>, &M::Key, Option<&M::Key>),
+    ) {
+        Self::for_each::<U>(&pair, |(key, _, old)| {
             if old.is_none() || pair.rechecks() {
-                visit(Slot::of::<M::Key, Plain>(
-                    pair.scope.with(Flow::KEY),
-                    Some(key),
-                    old.map(|_| key),
-                ));
+                visit(pair.scope.with(Flow::KEY), key, old.map(|_| key));
             }
         });
     }

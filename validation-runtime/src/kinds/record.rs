@@ -3,62 +3,62 @@
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::domain::Named;
-use super::{Compare, Kind, Refine};
-#[cfg(feature = "cel")]
-use crate::cel;
-use crate::engine::atom::Atom;
-use crate::engine::equality::{self, Depth, Hasher, Window};
-use crate::engine::record::{Label, Record, Visitor};
-use crate::engine::scope::Step;
-use crate::engine::slot::{Mode, Pair, Slot};
-use crate::engine::value::{Value, is_or_holds_secret, shown};
 use crate::error::Shown;
+use crate::value::domain::Named;
+use crate::value::{
+    self, Compare, Contents, Inspector, Kind, Label, Pair, Parent, Plain, Record, Refine, Value,
+    VariantLabel, Visitor, shown,
+};
+use crate::walk::{Atom, Comparison, Hasher, Mode, Step, Window};
 
-pub struct Fields<T>(PhantomData<T>);
+/// The struct or enum `T`, with the rules of `L`.
+pub struct Fields<T, L = Plain>(PhantomData<(T, L)>);
 
-impl<T: Record> Kind for Fields<T> {
+impl<T: Record<L>, L> Fields<T, L> {
+    #[inline]
+    pub(crate) fn variant(leaf: &T) -> Option<&'static VariantLabel> {
+        Some(&T::VARIANTS[T::variant(leaf)?])
+    }
+}
+
+impl<T: Record<L>, L> Kind for Fields<T, L> {
     type Leaf = T;
-    type Domain = Named<T>;
+    type Domain = Named<T, L>;
     type Refined<R: Refine> = Self;
 
     const COMPOSITE: bool = true;
 
     #[inline]
     fn atom(leaf: &T) -> Option<Atom<'_>> {
-        T::variant(leaf).map(|(name, _)| Atom::Text(name))
+        Some(Atom::Text(Self::variant(leaf)?.name))
     }
 
     fn show(leaf: &T) -> Option<Shown> {
-        let (name, is_whole) = T::variant(leaf)?;
-        let mut payload = ShowPayload(is_whole.then(|| Shown::text(name)));
+        let VariantLabel { name, contents, .. } = Self::variant(leaf)?;
+        let mut payload = ShowPayload((*contents == Contents::Name).then(|| Shown::text(name)));
         T::zip(leaf, leaf, &mut payload);
         payload.0
     }
 }
 
-impl<T: Record> Compare for Fields<T> {
+impl<T: Record<L>, L> Compare for Fields<T, L> {
     const HAS_RULES: bool = T::HAS_RULES;
 
     #[inline]
-    fn same(a: &T, b: &T, depth: Depth) -> bool {
-        depth.deeper().is_none_or(|depth| T::zip(a, b, &mut Same::<All>::new(depth)))
+    fn same(a: &T, b: &T, comparison: Comparison) -> bool {
+        comparison.deeper().is_none_or(|inside| T::zip(a, b, &mut Same::<All>::new(inside)))
     }
 
     #[inline]
-    fn hash(leaf: &T, state: &mut Hasher, depth: Depth) {
-        if let Some(depth) = depth.deeper() {
-            Self::atom(leaf).inspect(|variant| variant.hash(state));
-            T::zip(leaf, leaf, &mut Hashing::<All>::new(state, depth));
+    fn hash(leaf: &T, state: &mut Hasher, comparison: Comparison) {
+        if let Some(inside) = comparison.deeper() {
+            T::variant(leaf).inspect(|variant| variant.hash(state));
+            T::zip(leaf, leaf, &mut Hashing::<All>::new(state, inside));
         }
     }
 
-    fn holds_secret(leaf: &T, depth: Depth) -> bool {
-        !T::zip(leaf, leaf, &mut NoSecret(depth))
-    }
-
     #[inline]
-    fn changes(_: &T, _: &T, _: Depth) -> Option<Window> {
+    fn changes(_: &T, _: &T, _: Comparison) -> Option<Window> {
         Some(Window::ALL)
     }
 
@@ -67,37 +67,21 @@ impl<T: Record> Compare for Fields<T> {
         T::zip(a, b, visitor)
     }
 
-    #[cfg(feature = "cel")]
-    const OUTLINE: cel::Outline = T::OUTLINE;
-
-    #[cfg(feature = "cel")]
-    fn parts() -> impl cel::Parts {
-        T::parts()
-    }
-
-    #[cfg(feature = "cel")]
-    fn to_cel(leaf: &T, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
-        converter.record(leaf, reads)
-    }
-
-    /// Inlined, so that the path is copied from registers. Reading it back from memory stalls.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn descend<U: Mode>(new: &T, pair: Pair<'_, T>) {
-        if let Some(scope) = pair.scope.deeper() {
+    fn descend<M: Mode>(new: &T, pair: Pair<'_, T>) {
+        let mut scope = pair.scope;
+        if scope.deepen() {
             // A struct that was `None` has no counterpart.
-            let old = if let Some(None) = pair.old { None } else { pair.old };
-            let path = scope.path;
-            let scope = scope.anchored(&path);
-            T::check::<U>(Slot { pair: Pair { scope, new: Some(new), old, ..pair }, rule: None });
+            let (old, is_paired) = match pair.old {
+                Some(Some(old)) if M::UPDATE => (old, true),
+                _ => (new, false),
+            };
+            T::check::<M>(Parent::new(&scope, is_paired), new, old);
         }
     }
-}
 
-struct NoSecret<'a>(Depth<'a>);
-
-impl Visitor for NoSecret<'_> {
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
-        !label.sensitive && !is_or_holds_secret::<T, V>(value, self.0)
+    fn inspect<I: Inspector>(leaf: &T, inspector: I) -> I::Output {
+        inspector.record::<T, L>(leaf)
     }
 }
 
@@ -105,21 +89,25 @@ impl Visitor for NoSecret<'_> {
 struct ShowPayload(Option<Shown>);
 
 impl Visitor for ShowPayload {
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
         self.0 =
-            shown::<T, V>(value).filter(|_| matches!(label.step, Step::Stay) && !label.sensitive);
+            shown::<T, V>(value).filter(|_| matches!(label.step, Step::Stay) && !label.is_sensitive);
         false
     }
 }
 
 /// A choice of fields, made at compile time.
 pub trait Selection {
+    const IS_ALL: bool = false;
+
     fn has(id: u64) -> bool;
 }
 
 pub struct All;
 
 impl Selection for All {
+    const IS_ALL: bool = true;
+
     #[inline]
     fn has(_: u64) -> bool {
         true
@@ -144,37 +132,42 @@ impl Selection for () {
 }
 
 /// Compares the selected fields.
-pub(crate) struct Same<'a, S>(Depth<'a>, PhantomData<S>);
+pub(crate) struct Same<'a, S>(Comparison<'a>, PhantomData<S>);
 
 impl<'a, S> Same<'a, S> {
     #[inline]
-    pub(crate) fn new(depth: Depth<'a>) -> Self {
-        Self(depth, PhantomData)
+    pub(crate) fn new(comparison: Comparison<'a>) -> Self {
+        Self(comparison, PhantomData)
     }
 }
 
 impl<S: Selection> Visitor for Same<'_, S> {
     #[inline]
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, a: &T, b: &T) -> bool {
-        !S::has(label.id) || equality::same::<T, V>(a, b, self.0)
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, a: &T, b: &T) -> bool {
+        !S::has(label.id) || value::same::<T, V>(a, b, self.0)
+    }
+
+    #[inline]
+    fn unlisted(&mut self, are_equal: impl FnOnce() -> bool) -> bool {
+        !S::IS_ALL || are_equal()
     }
 }
 
 /// Hashes the selected fields.
-pub(crate) struct Hashing<'a, S>(&'a mut Hasher, Depth<'a>, PhantomData<S>);
+pub(crate) struct Hashing<'a, S>(&'a mut Hasher, Comparison<'a>, PhantomData<S>);
 
 impl<'a, S> Hashing<'a, S> {
     #[inline]
-    pub(crate) fn new(state: &'a mut Hasher, depth: Depth<'a>) -> Self {
-        Self(state, depth, PhantomData)
+    pub(crate) fn new(state: &'a mut Hasher, comparison: Comparison<'a>) -> Self {
+        Self(state, comparison, PhantomData)
     }
 }
 
 impl<S: Selection> Visitor for Hashing<'_, S> {
     #[inline]
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
         if S::has(label.id) {
-            equality::hash::<T, V>(value, self.0, self.1);
+            value::hash::<T, V>(value, self.0, self.1);
         }
         true
     }

@@ -3,10 +3,9 @@
 use std::hash::Hash;
 use std::marker::PhantomData;
 
-use super::{Compare, Kind, Refine};
-use crate::engine::atom::Atom;
-use crate::engine::equality::{Depth, Hasher};
 use crate::error::Shown;
+use crate::value::{Compare, Kind, Refine};
+use crate::walk::{Atom, Comparison, Hasher, Likeness};
 
 pub trait Primitive {
     type Domain;
@@ -41,12 +40,13 @@ impl<T: Primitive> Kind for Scalar<T> {
 
 impl<T: Primitive> Compare for Scalar<T> {
     #[inline]
-    fn same(a: &T, b: &T, _: Depth) -> bool {
-        a.atom() == b.atom()
+    fn same(a: &T, b: &T, comparison: Comparison) -> bool {
+        let (a, b) = (a.atom(), b.atom());
+        if comparison.is(Likeness::Exact) { a.is_identical(b) } else { a == b }
     }
 
     #[inline]
-    fn hash(leaf: &T, state: &mut Hasher, _: Depth) {
+    fn hash(leaf: &T, state: &mut Hasher, _: Comparison) {
         leaf.atom().hash(state);
     }
 }

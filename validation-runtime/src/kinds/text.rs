@@ -3,23 +3,17 @@
 use std::hash::{Hash, Hasher as _};
 use std::marker::PhantomData;
 
-use super::{Compare, Kind, Refine, domain};
-#[cfg(feature = "cel")]
-use crate::cel;
-#[cfg(feature = "describe")]
-use crate::describe::{Builder, Type};
-use crate::engine::atom::Atom;
-use crate::engine::equality::{Depth, Hasher};
+use validation_language::parse::{self, Unit};
+
 use crate::error::Shown;
-use crate::parse;
+use crate::value::{Compare, Inspector, Kind, Refine, domain};
+use crate::walk::{Atom, Comparison, Hasher, Likeness};
 
 /// How a string is read.
 pub trait Reading {
     type Domain;
 
-    /// Whether CEL sees a string, and not what it is read as.
-    #[cfg(feature = "cel")]
-    const IS_CEL_STRING: bool = false;
+    const UNIT: Option<Unit>;
 
     #[inline]
     fn atom(_: &str) -> Option<Atom<'_>> {
@@ -44,8 +38,7 @@ pub struct AsText;
 impl Reading for AsText {
     type Domain = domain::Text;
 
-    #[cfg(feature = "cel")]
-    const IS_CEL_STRING: bool = true;
+    const UNIT: Option<Unit> = None;
 
     #[inline]
     fn atom(text: &str) -> Option<Atom<'_>> {
@@ -59,14 +52,13 @@ impl Reading for AsText {
 }
 
 macro_rules! readings {
-    ($($reading:ident: $atom:ident = $parse:ident, $is_cel_string:literal;)*) => {$(
+    ($($reading:ident: $atom:ident = $parse:ident, $unit:ident;)*) => {$(
         pub struct $reading;
 
         impl Reading for $reading {
             type Domain = domain::$atom;
 
-            #[cfg(feature = "cel")]
-            const IS_CEL_STRING: bool = $is_cel_string;
+            const UNIT: Option<Unit> = Some(Unit::$unit);
 
             #[inline]
             fn atom(text: &str) -> Option<Atom<'_>> {
@@ -77,16 +69,18 @@ macro_rules! readings {
 }
 
 readings! {
-    AsQuantity: Quantity = quantity, true;
-    AsDuration: Duration = duration, false;
-    AsDate: Time = date, false;
-    AsDateTime: Time = date_time, false;
+    AsQuantity: Quantity = quantity, Quantity;
+    AsDuration: Duration = duration, Duration;
+    AsDate: Time = date, Date;
+    AsTime: Time = date_time, Time;
 }
 
 pub struct AsBytes;
 
 impl Reading for AsBytes {
     type Domain = domain::Incomparable;
+
+    const UNIT: Option<Unit> = Some(Unit::Bytes);
 
     fn key(text: &str) -> Option<Key<'_>> {
         parse::base64(text).map(Key::Bytes)
@@ -107,6 +101,13 @@ impl<R: Reading> Kind for Str<R> {
     type Domain = R::Domain;
     type Refined<F: Refine> = F::Text<Self>;
 
+    const UNIT: Option<Unit> = R::UNIT;
+
+    #[inline]
+    fn is_malformed(leaf: &str) -> bool {
+        R::UNIT.is_some() && !leaf.is_empty() && R::key(leaf).is_none()
+    }
+
     #[inline]
     fn is_zero(leaf: &str) -> bool {
         leaf.is_empty()
@@ -124,25 +125,23 @@ impl<R: Reading> Kind for Str<R> {
 
 impl<R: Reading> Compare for Str<R> {
     #[inline]
-    fn same(a: &str, b: &str, _: Depth) -> bool {
-        a == b || R::key(a).is_some_and(|a| Some(a) == R::key(b))
+    fn same(new: &str, old: &str, comparison: Comparison) -> bool {
+        let means_the_same = || match R::key(old) {
+            Some(old) => R::key(new) == Some(old),
+            None => comparison.is(Likeness::Repaired) && Self::is_malformed(old),
+        };
+        new == old || (R::UNIT.is_some() && !comparison.is(Likeness::Exact) && means_the_same())
     }
 
     #[inline]
-    fn hash(leaf: &str, state: &mut Hasher, _: Depth) {
-        match R::key(leaf) {
+    fn hash(leaf: &str, state: &mut Hasher, comparison: Comparison) {
+        match if comparison.is(Likeness::Exact) { None } else { R::key(leaf) } {
             Some(key) => key.hash(state),
             None => state.write(leaf.as_bytes()),
         }
     }
 
-    #[cfg(feature = "cel")]
-    fn to_cel(leaf: &str, _: &cel::Reads, converter: cel::Converter) -> cel::Data {
-        converter.text::<R>(leaf)
-    }
-
-    #[cfg(feature = "describe")]
-    fn describe(_: &mut Builder) -> Type {
-        Type::String
+    fn inspect<I: Inspector>(leaf: &str, inspector: I) -> I::Output {
+        inspector.text(leaf, R::UNIT)
     }
 }

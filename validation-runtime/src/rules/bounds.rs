@@ -1,111 +1,95 @@
 //! Comparisons with an operand: `minimum = 1`, `maximum = field(limit)`, `neq = "root"`.
 
-use std::cmp::Ordering;
-use std::fmt;
+use std::fmt::{self, Display};
+
+use validation_language::tags::{Relation, ValueTag};
+use validation_language::wording::{ANOTHER_VALUE, Quoted, joined};
 
 use super::operand::{Choices, Operand};
-use crate::Reason;
-use crate::engine::atom::Atom;
-use crate::engine::slot::{Domain, Finding, NO_ORIGIN, Site, Slot};
 use crate::error::Shown;
-use crate::kinds::Kind;
-use crate::kinds::domain::{Divisible, Enumerable, Ordered, Single};
+use crate::value::domain::{Divisible, Enumerable, Ordered, Single};
+use crate::value::{Domain, Rule, Site, Slot};
+use crate::walk::{Atom, Finding, Flow, Scope};
 
-macro_rules! bounds {
-    ($($name:ident $origin:literal $words:literal $holds:ident;)*) => {$(
-        #[inline]
-        pub fn $name(self, bound: impl Operand<<Domain<S> as Ordered>::Checked>)
+macro_rules! comparisons {
+    ($($tag:ident: $domain:ident),*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $tag<O>(pub O);
+
+        impl<S: Site, O: Operand<<Domain<S> as $domain>::Checked>> Rule<S> for $tag<O>
         where
-            Domain<S>: Ordered,
+            Domain<S>: $domain,
         {
-            if self.breaks(&bound, |value, bound| value.compare(bound).is_some_and(Ordering::$holds)) {
-                self.cold(move |slot| slot.refuse_for(bound, $origin, $words));
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn apply(self, slot: Slot<'_, S>) -> Flow {
+                if let (Some(value), Some(operand)) = (slot.single(), self.0.atom())
+                    && !stands(value, const { ValueTag::$tag.relation().unwrap() }, operand)
+                    && slot.must_explain()
+                {
+                    let operand = self.0;
+                    let spelled = fmt::from_fn(|f| operand.spell(f));
+                    refuse(slot.pair.scope.with(operand.facts()), ValueTag::$tag, slot.shown(), &spelled);
+                }
+                Flow::GO
             }
         }
     )*};
 }
 
-impl<'a, S: Site> Slot<'a, S> {
-    bounds! {
-        minimum "minimum" "be at least" is_ge;
-        maximum "maximum" "be at most" is_le;
-        exclusive_minimum "exclusiveMinimum" "be greater than" is_gt;
-        exclusive_maximum "exclusiveMaximum" "be less than" is_lt;
-    }
+comparisons!(
+    Minimum: Ordered, Maximum: Ordered, ExclusiveMinimum: Ordered, ExclusiveMaximum: Ordered,
+    MultipleOf: Divisible, Neq: Single
+);
 
+/// NaN fails every bound.
+#[inline(always)]
+fn stands(value: Atom, relation: Relation, operand: Atom) -> bool {
+    match (relation, value.compare(operand)) {
+        (Relation::MultipleOf, _) => value.is_multiple_of(operand),
+        (Relation::Differs, _) => value != operand,
+        (_, Some(order)) => relation.holds(order) == Some(true),
+        (_, None) => false,
+    }
+}
+
+/// Reports a tag of the table, in the table's words.
+#[cold]
+pub(super) fn refuse(scope: Scope, tag: ValueTag, value: Option<Shown>, argument: &dyn Display) {
+    if tag == ValueTag::Neq && scope.is_sensitive() {
+        return scope.report_with(Finding::of(tag, None), || ANOTHER_VALUE.into());
+    }
+    scope.report(Finding::of(tag, value), format_args!("{}", tag.demand(argument)));
+}
+
+#[derive(Clone, Copy)]
+pub struct EnumValues<C>(pub C);
+
+impl<S: Site, C: Choices<<Domain<S> as Enumerable>::Checked>> Rule<S> for EnumValues<C>
+where
+    Domain<S>: Enumerable,
+{
     #[inline]
-    pub fn multiple_of(self, step: impl Operand<<Domain<S> as Divisible>::Checked>)
-    where
-        Domain<S>: Divisible,
-    {
-        if self.breaks(&step, |value, step| value.is_multiple_of(step)) {
-            self.cold(move |slot| slot.refuse_for(step, "multipleOf", "be a multiple of"));
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        if slot.single().is_some_and(|value| !self.0.contain(value)) && slot.must_explain() {
+            let values = fmt::from_fn(|f| self.0.list(f, ""));
+            refuse(slot.pair.scope, ValueTag::EnumValues, slot.shown(), &values);
         }
+        Flow::GO
     }
+}
 
+/// Refuses an enum's variant, unless the stored value has the same one. It holds the variant's
+/// name, unless that is lost in a catch-all, and the names that are supported.
+#[derive(Clone, Copy)]
+pub struct EnumExclude(pub Option<&'static str>, pub &'static [&'static str]);
+
+impl<S: Site> Rule<S> for EnumExclude {
     #[inline]
-    pub fn neq(self, other: impl Operand<<Domain<S> as Single>::Checked>)
-    where
-        Domain<S>: Single,
-    {
-        if self.breaks(&other, |value, other| value != other) {
-            self.cold(move |slot| {
-                if slot.pair.scope.is_sensitive() {
-                    // Naming the other value would name this one.
-                    slot.refuse(Reason::Invalid, "neq", format_args!("must have another value"));
-                } else {
-                    slot.refuse_for(other, "neq", "differ from");
-                }
-            });
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        if slot.baseline().is_none() && slot.pair.scope.explains::<S::Mode>() {
+            let supported = joined(self.1.iter().map(|name| Quoted(name)), ", ");
+            refuse(slot.pair.scope, ValueTag::EnumValues, self.0.map(Shown::text), &supported);
         }
-    }
-
-    #[inline]
-    pub fn enum_values<C: Choices<<Domain<S> as Enumerable>::Checked>>(self, values: C)
-    where
-        Domain<S>: Enumerable,
-    {
-        if self.single().is_some_and(|value| !values.contain(value)) {
-            self.cold(move |slot| {
-                let values = fmt::from_fn(|f| values.list(f, ""));
-                slot.refuse(
-                    Reason::NotSupported,
-                    NO_ORIGIN,
-                    format_args!("supported values: {values}"),
-                );
-            });
-        }
-    }
-
-    /// Refuses an enum's variant, unless the stored value has the same one.
-    #[inline]
-    pub fn enum_exclude(self, name: Option<&str>, detail: &'static str) {
-        if self.baseline().is_none() {
-            let finding = Finding {
-                reason: Reason::NotSupported,
-                origin: NO_ORIGIN,
-                value: name.map(Shown::text),
-            };
-            self.report(self.pair.scope, finding, || detail.into());
-        }
-    }
-
-    /// The value, unless it is `None` or a string that does not parse, which its format reports.
-    #[inline]
-    pub(crate) fn single(&self) -> Option<Atom<'a>> {
-        self.pair.new.and_then(S::Kind::atom)
-    }
-
-    #[inline]
-    fn breaks<D>(&self, operand: &impl Operand<D>, holds: impl Fn(Atom, Atom) -> bool) -> bool {
-        self.single().zip(operand.atom()).is_some_and(|(value, operand)| !holds(value, operand))
-    }
-
-    fn refuse_for<D>(self, operand: impl Operand<D>, origin: &'static str, words: &str) {
-        self.with(operand.facts()).refuse(
-            Reason::Invalid,
-            origin,
-            format_args!("must {words} {operand}"),
-        );
+        Flow::GO
     }
 }

@@ -4,17 +4,18 @@
 
 use std::fmt;
 
-use super::condition::Truth;
+use validation_language::Stage;
+use validation_language::tags::{Quorum, ValueTag};
+use validation_language::wording::{self, ONLY, Quoted, WHEN, joined};
+
+use super::condition::{Condition, Truth};
 use super::operand::Operand;
-use super::presence::Unsettable;
 use super::wrapper::Guard;
-use crate::Reason;
-use crate::engine::atom::Atom;
-use crate::engine::scope::{Scope, Stage, Step};
-use crate::engine::slot::{Domain, Finding, NO_ORIGIN, Site, Slot};
-use crate::error::sentence;
-use crate::kinds::Kind;
-use crate::kinds::domain::Single;
+use crate::value::domain::Single;
+use crate::value::presence::Unsettable;
+use crate::value::{Domain, Kind, Site, Slot};
+use crate::walk::{Atom, Finding, Scope, Step, Teller};
+use crate::{FieldPath, Reason};
 
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
@@ -24,9 +25,10 @@ pub struct Member<'a> {
     stage: Option<Stage>,
 }
 
+/// A member, with the name that a discriminator selects it by.
 pub struct Selectable<'a> {
     member: Member<'a>,
-    selected: bool,
+    is_selected: bool,
     name: Option<Atom<'a>>,
 }
 
@@ -36,35 +38,30 @@ impl Member<'_> {
     pub fn called(self, name: &'static str) -> Self {
         Self { label: Step::Field(name), ..self }
     }
+
+    fn counts_at(&self, stage: Stage) -> bool {
+        self.stage.is_some_and(|own| own <= stage)
+    }
 }
 
 /// The strictest stage at which the members in force have a number set that is not `allowed`.
 #[inline]
 fn failing_stage(members: &[Member], allowed: impl Fn(usize) -> bool) -> Option<Stage> {
     let stages = || members.iter().filter_map(|member| member.stage);
-    let fails = |stage| !allowed(in_force(members, stage).filter(|member| member.set.now).count());
+    let set = |stage| members.iter().filter(|it| it.counts_at(stage) && it.set.now).count();
     let (strictest, weakest) = (stages().min()?, stages().max()?);
-    if fails(strictest) {
-        Some(strictest)
-    } else {
-        (weakest != strictest && fails(weakest)).then_some(weakest)
+    if !allowed(set(strictest)) {
+        return Some(strictest);
     }
+    (weakest != strictest && !allowed(set(weakest))).then_some(weakest)
 }
 
-#[inline]
-fn in_force<'a, 'b>(
-    members: &'a [Member<'b>],
-    stage: Stage,
-) -> impl Iterator<Item = &'a Member<'b>> + Clone {
-    members.iter().filter(move |member| member.stage.is_some_and(|own| own <= stage))
-}
-
-fn labels<'a, 'b: 'a>(members: impl Iterator<Item = &'a Member<'b>> + Clone) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
-        members.clone().enumerate().try_for_each(|(position, member)| {
-            write!(f, "{}{}", if position == 0 { "" } else { ", " }, member.label)
-        })
-    })
+/// What a message about the value at `scope` calls the part that `step` leads to.
+fn label(scope: &Scope, step: Step) -> String {
+    match step {
+        Step::Among(condition) => wording::item_whose(scope.trail.words(condition)),
+        _ => FieldPath::from_iter(step.segment()).to_string(),
+    }
 }
 
 impl<'a, S: Site> Slot<'a, S> {
@@ -73,63 +70,24 @@ impl<'a, S: Site> Slot<'a, S> {
     where
         S::Presence: Unsettable,
     {
-        self.mode(self.set(), guards)
+        self.mode(self.presence(), guards)
     }
 
     /// One of the modes that a field lists.
     #[inline]
     pub fn mode(self, is_current: Truth, guards: &[Guard]) -> Member<'a> {
-        Member {
-            label: self.pair.scope.path.step,
-            set: is_current,
-            stage: self.under(guards).map(|slot| slot.pair.scope.stage),
+        let stage = self.under(guards).map(|slot| slot.pair.scope.stage);
+        Member { label: self.pair.scope.trail.step, set: is_current, stage }
+    }
+
+    #[inline]
+    pub fn group(self, quorum: Quorum, members: &[Member]) {
+        let allowed = |set| quorum.allows(set) || (set == 0 && self.demands_nothing());
+        if let Some(stage) = failing_stage(members, allowed)
+            && self.must_explain_group(members.iter().any(|it| it.counts_at(stage) && it.set.changed()))
+        {
+            refuse_count(Scope { stage, ..self.pair.scope }, quorum, members);
         }
-    }
-
-    #[inline]
-    pub fn union(self, members: &[Member]) {
-        self.count(members, |set| set == 1, "union", "exactly one");
-    }
-
-    #[inline]
-    pub fn zero_or_one_of(self, members: &[Member]) {
-        self.count(members, |set| set <= 1, "zeroOrOneOf", "at most one");
-    }
-
-    #[inline]
-    pub fn at_least_one_of(self, members: &[Member]) {
-        self.count(members, |set| set >= 1, "atLeastOneOf", "at least one");
-    }
-
-    #[inline]
-    fn count(
-        self,
-        members: &[Member],
-        allowed: impl Fn(usize) -> bool,
-        origin: &'static str,
-        words: &str,
-    ) {
-        if let Some(stage) = failing_stage(members, allowed) {
-            self.cold(move |slot| slot.refuse_count(members, stage, origin, words));
-        }
-    }
-
-    fn refuse_count(self, members: &[Member], stage: Stage, origin: &'static str, words: &str) {
-        let all = in_force(members, stage);
-        let set = all.clone().filter(|member| member.set.now);
-        let found = fmt::from_fn(|f| match set.clone().next() {
-            Some(_) => write!(f, ", but has {}", labels(set.clone())),
-            None => Ok(()),
-        });
-        let changed = all.clone().any(|member| member.set.changed());
-        let detail = format_args!("must have {words} of {}{found}", labels(all));
-        self.refuse_group(
-            changed,
-            self.pair.scope.at_stage(stage),
-            Reason::Invalid,
-            origin,
-            detail,
-        );
     }
 
     /// The member that this discriminator selects by having the value `name`.
@@ -142,101 +100,103 @@ impl<'a, S: Site> Slot<'a, S> {
     where
         Domain<S>: Single,
     {
-        Selectable { member, selected: self.single() == name.atom(), name: name.atom() }
+        Selectable { member, is_selected: self.single() == name.atom(), name: name.atom() }
     }
 
     #[inline]
     pub fn discriminated_union<D: Site>(self, discriminator: Slot<D>, members: &[Selectable]) {
-        for Selectable { member, selected, name } in members {
-            let Some(stage) = member.stage.filter(|_| member.set.now != *selected) else {
-                continue;
+        for one @ Selectable { member, is_selected, .. } in members {
+            let changed = |stage| {
+                discriminator.input_changed()
+                    || members.iter().any(|it| it.member.counts_at(stage) && it.member.set.changed())
             };
-            let changed = discriminator.input_changed()
-                || members.iter().any(|Selectable { member: other, .. }| {
-                    other.stage.is_some_and(|other| other <= stage) && other.set.changed()
-                });
-            let name = if let Some(Atom::Text(name)) = name { name } else { "" };
-            let verb = if *selected { "must be set when" } else { "may be set only when" };
-            let detail = format_args!("{verb} {} is {name:?}", discriminator.pair.scope.path.step);
-            let at = self.pair.scope.child(member.label).at_stage(stage);
-            self.refuse_group(changed, at, Reason::Invalid, "union", detail);
+            if let Some(stage) = member.stage.filter(|_| member.set.now != *is_selected)
+                && !(self.demands_nothing() && (*is_selected || !discriminator.is_set()))
+                && self.must_explain_group(changed(stage))
+            {
+                let at = self.pair.scope.child::<S::Mode>(member.label);
+                refuse_selection(Scope { stage, ..at }, &discriminator.pair.scope, one);
+            }
         }
     }
 
+    /// `dependent_required`, or unless `required`, `dependent_forbidden`.
     #[inline]
-    pub fn dependent_required<A: Site<Presence: Unsettable>, B: Site<Presence: Unsettable>>(
+    pub fn dependency<A: Site<Presence: Unsettable>, B: Site<Presence: Unsettable>>(
         self,
+        required: bool,
         trigger: Slot<A>,
         dependent: Slot<B>,
     ) {
-        if trigger.is_set() && !dependent.is_set() {
-            self.refuse_dependent(
-                trigger,
-                dependent,
-                Reason::Required,
-                "dependentRequired",
-                "must",
-            );
+        if trigger.is_set()
+            && dependent.is_set() != required
+            && !self.demands_nothing()
+            && self.must_explain_group(trigger.presence().changed() || dependent.presence().changed())
+        {
+            let at = Scope { trail: dependent.pair.scope.trail, ..self.pair.scope };
+            refuse_dependent(at, required, trigger.pair.scope.trail.step);
         }
-    }
-
-    #[inline]
-    pub fn dependent_forbidden<A: Site<Presence: Unsettable>, B: Site<Presence: Unsettable>>(
-        self,
-        trigger: Slot<A>,
-        dependent: Slot<B>,
-    ) {
-        if trigger.is_set() && dependent.is_set() {
-            self.refuse_dependent(
-                trigger,
-                dependent,
-                Reason::Forbidden,
-                "dependentForbidden",
-                "may not",
-            );
-        }
-    }
-
-    #[cold]
-    fn refuse_dependent<A: Site<Presence: Unsettable>, B: Site<Presence: Unsettable>>(
-        self,
-        trigger: Slot<A>,
-        dependent: Slot<B>,
-        reason: Reason,
-        origin: &'static str,
-        verb: &str,
-    ) {
-        let changed = trigger.set().changed() || dependent.set().changed();
-        let detail = format_args!("{verb} be set when {} is set", trigger.pair.scope.path.step);
-        self.refuse_group(changed, dependent.pair.scope, reason, origin, detail);
     }
 
     /// A group whose holder was `None` or an empty list was never judged, so it counts as changed.
-    #[cold]
-    fn refuse_group(
-        self,
-        changed: bool,
-        at: Scope,
-        reason: Reason,
-        origin: &'static str,
-        detail: fmt::Arguments,
-    ) {
-        let exists = self.value().is_some() || S::Kind::COLLECTION;
-        let is_new =
-            self.baseline().flatten().is_none_or(S::Kind::is_empty) && !self.is_unchanged();
-        if exists && (changed || is_new) {
-            self.report(at, Finding { reason, origin, value: None }, || sentence(detail));
-        }
+    #[inline]
+    fn must_explain_group(self, changed: bool) -> bool {
+        let is_new = || self.baseline().flatten().is_none_or(S::Kind::is_empty) && !self.is_unchanged();
+        (self.value().is_some() || S::Kind::COLLECTION)
+            && (changed || is_new())
+            && self.pair.scope.explains::<S::Mode>()
     }
 
-    /// Forbids the value unless one of its `modes` is the current one.
+    /// Forbids the value unless one of its `modes` is the current one, as `listed` tells.
     #[inline]
-    pub fn forbid_outside(mut self, modes: &[Member], detail: &'static str) {
+    pub fn forbid_outside<D: Site>(
+        self,
+        discriminator: Slot<D>,
+        modes: &[Member],
+        listed: &Condition<impl Fn(Teller) -> Truth>,
+        holder: &Slot<impl Site>,
+    ) {
         if self.is_set()
             && let Some(stage) = failing_stage(modes, |current| current > 0)
+            && (discriminator.is_set() || !self.demands_nothing())
+            && self.must_explain()
         {
-            self.pair.scope.stage = stage;
-            self.cold(move |slot| slot.refuse_as(Reason::Forbidden, NO_ORIGIN, || detail.into()));
+            let listed = holder.pair.scope.trail.words(listed);
+            let scope = Scope { stage, ..self.pair.scope };
+            scope.report(Finding::of(ValueTag::Forbidden, None), format_args!("{ONLY}{WHEN}{listed}"));
         }
     }
+}
+
+#[cold]
+fn refuse_count(scope: Scope, quorum: Quorum, members: &[Member]) {
+    let in_force = members.iter().filter(|member| member.counts_at(scope.stage));
+    let name = |member: &Member| label(&scope, member.label);
+    let set = in_force.clone().filter(|member| member.set.now).map(name);
+    let (has_any, found) = (set.clone().next().is_some(), joined(set, ", "));
+    let aside = format_args!(", but has {found}");
+    let finding = Finding { aside: has_any.then_some(aside), ..Finding::new(Reason::Invalid, quorum.origin()) };
+    scope.report(finding, format_args!("{}", quorum.demand(joined(in_force.map(name), ", "))));
+}
+
+#[cold]
+fn refuse_selection(scope: Scope, discriminator: &Scope, member: &Selectable) {
+    let demand = if member.is_selected { wording::presence(true) } else { ONLY };
+    let name = fmt::from_fn(|f| match member.name {
+        Some(Atom::Text(name)) if !discriminator.is_sensitive() => write!(f, "{}", Quoted(name)),
+        _ => f.write_str(wording::CERTAIN_VALUE),
+    });
+    let condition = wording::is(label(&scope, discriminator.trail.step), true, name);
+    let finding = Finding::new(Reason::Invalid, Quorum::ExactlyOne.origin());
+    scope.report(finding, format_args!("{demand}{WHEN}{condition}"));
+}
+
+#[cold]
+fn refuse_dependent(scope: Scope, required: bool, trigger: Step) {
+    let finding = match required {
+        true => Finding::new(Reason::Required, "dependentRequired"),
+        false => Finding::new(Reason::Forbidden, "dependentForbidden"),
+    };
+    let condition = wording::is_set(label(&scope, trigger), true);
+    scope.report(finding, format_args!("{}{WHEN}{condition}", wording::presence(required)));
 }

@@ -1,25 +1,21 @@
-//! `key_of`: a value that names an item of a list or a key of a map.
+//! `key_of` and `not_key_of`: a value that names, or does not, an item of a list or a key of a map.
 
 use std::cell::OnceCell;
 use std::hash::Hash;
 use std::marker::PhantomData;
 
 use hashbrown::HashTable;
+use validation_language::wording::names_item;
 
 use crate::Reason;
-use crate::engine::atom::Atom;
-use crate::engine::equality::{Hasher, finish, random_hasher};
-use crate::engine::record::{Label, Visitor};
-use crate::engine::slot::{Domain, Site, Slot};
-use crate::engine::value::{Peel, Value, atom_of};
-use crate::engine::view::Plain;
-use crate::kinds::domain::{ComparesWith, Exact};
 use crate::kinds::list::identity::{Keyed, Whole};
 use crate::kinds::list::search::SHORT;
 use crate::kinds::list::{List, Sequence};
 use crate::kinds::map::{Map, Mapping};
 use crate::kinds::record::Key;
-use crate::kinds::{Compare, Kind};
+use crate::value::domain::{ComparesWith, Exact};
+use crate::value::{Compare, Domain, Kind, Label, Peel, Plain, Site, Slot, Value, Visitor, atom_of};
+use crate::walk::{Atom, Finding, Hasher, finish, random_hasher};
 
 #[diagnostic::on_unimplemented(
     message = "`key_of` needs a map, a set, or a list with exactly one `list_map_key`",
@@ -115,7 +111,7 @@ struct ReadField<F, R> {
 
 impl<F: FnMut(Atom) -> R, R> Visitor for ReadField<F, R> {
     #[inline]
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
         if label.id == self.id {
             self.result = atom_of::<T, V>(value).map(&mut self.f);
         }
@@ -130,9 +126,28 @@ pub struct Names<'a, S: Site, Entry> {
 }
 
 impl<S: Site, Entry> Names<'_, S, Entry> {
-    #[inline]
-    pub fn input_changed(&self) -> bool {
-        self.holder.input_changed()
+    /// Whether a name came or went. Nothing else of the items counts.
+    pub fn input_changed(&self) -> bool
+    where
+        S::Kind: Directory<Entry = Entry>,
+    {
+        let stored = self.holder.as_stored().names();
+        !self.are_among(&stored) || !stored.are_among(self)
+    }
+
+    fn are_among(&self, others: &Self) -> bool
+    where
+        S::Kind: Directory<Entry = Entry>,
+    {
+        let mut in_place = others.holder.value().into_iter().flat_map(S::Kind::entries);
+        self.holder.value().into_iter().flat_map(S::Kind::entries).all(|entry| {
+            let beside = in_place.next();
+            let is_there = |name: Atom| {
+                beside.and_then(|it| S::Kind::with_name(it, |it| it == name)) == Some(true)
+                    || others.contain(name)
+            };
+            S::Kind::with_name(entry, is_there) != Some(false)
+        })
     }
 
     fn contain(&self, name: Atom) -> bool
@@ -168,21 +183,23 @@ impl<'a, S: Site> Slot<'a, S> {
         Names { holder: self, table: OnceCell::new() }
     }
 
+    /// `key_of`, or unless `wanted`, `not_key_of`.
     #[inline]
-    pub fn key_of<H: Site, Entry>(self, names: &Names<H, Entry>)
+    pub fn key_of<H: Site, Entry>(self, wanted: bool, names: &Names<H, Entry>)
     where
         H::Kind: Directory<Entry = Entry>,
         Domain<S>: Exact<Checked: NamesAn<<H::Kind as Directory>::Name>>,
     {
-        if self.single().is_some_and(|name| !names.contain(name)) {
-            self.cold(move |slot| {
-                let holder = names.holder;
-                slot.refuse(
-                    Reason::NotFound,
-                    "keyOf",
-                    format_args!("must name an item of {holder}"),
-                );
-            });
+        if self.single().is_some_and(|name| names.contain(name) != wanted)
+            && !(wanted && self.demands_nothing())
+            && self.must_explain()
+        {
+            let (reason, origin) =
+                if wanted { (Reason::NotFound, "keyOf") } else { (Reason::Invalid, "notKeyOf") };
+            // A value that is among secrets is one.
+            let value = self.shown().filter(|_| wanted || !names.holder.pair.scope.is_sensitive());
+            let demand = names_item(wanted, names.holder);
+            self.pair.scope.report(Finding { value, ..Finding::new(reason, origin) }, format_args!("{demand}"));
         }
     }
 }

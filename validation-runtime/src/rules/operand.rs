@@ -2,26 +2,28 @@
 //!
 //! A literal's type tells what it can stand for, so a wrong one fails `cargo check` at its tag.
 
-use std::fmt;
+use std::fmt::{self, Display};
 
-use crate::Quoted;
-use crate::engine::atom::Atom;
-use crate::engine::flow::Flow;
-use crate::engine::record::{Enum, Variant};
-use crate::engine::value::{Peel, shown};
-use crate::engine::view::Plain;
-use crate::kinds::Kind;
-use crate::kinds::domain::{self, ComparesWith};
-use crate::parse::{self, Quantity};
+use validation_language::parse::{self, Quantity};
+use validation_language::wording::Quoted;
+
+use crate::value::domain::{self, ComparesWith};
+use crate::value::{Enum, Kind, Peel, Plain, Variant, shown};
+use crate::walk::{Atom, Flow};
 
 #[diagnostic::on_unimplemented(
     message = "this value is of another type than the one it is compared with",
     label = "it cannot stand for a `{D}`",
     note = "write a quantity, a duration or a time as a string, such as \"500m\", \"1h\" or \"2030-01-01T00:00:00Z\""
 )]
-pub trait Operand<D>: fmt::Display + Copy {
+pub trait Operand<D>: Display + Copy {
     /// `None` skips the rule.
     fn atom(&self) -> Option<Atom<'_>>;
+
+    /// The operand as a message shows it. A variant has its name on the wire.
+    fn spell(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Atom::Text(text)) = self.atom() { Quoted(text).fmt(f) } else { self.fmt(f) }
+    }
 
     /// What the rule inherits from it: comparing with a secret says something about the secret.
     #[inline]
@@ -75,30 +77,15 @@ pub struct Spelling<const ID: u64, const QUANTITY: bool, const DURATION: bool, c
 /// A string literal, parsed at compile time.
 pub struct Readings {
     text: &'static str,
-    pub quantity: Option<Quantity>,
-    pub duration: Option<i128>,
-    pub time: Option<i128>,
+    quantity: Option<Quantity>,
+    duration: Option<i128>,
+    time: Option<i128>,
 }
 
 impl Readings {
     pub const fn of(text: &'static str) -> Self {
-        let time =
-            if let Some(time) = parse::date_time(text) { Some(time) } else { parse::date(text) };
-        Self { text, quantity: parse::quantity(text), duration: parse::duration(text), time }
-    }
-
-    /// Whether a value can lie between this lower limit and `upper`. Limits that do not parse
-    /// alike are refused where they are used.
-    pub const fn leaves_room(&self, upper: &Self, may_meet: bool) -> bool {
-        let (above, equal) = match (self, upper) {
-            (Self { quantity: Some(a), .. }, Self { quantity: Some(b), .. }) => {
-                (a.is_above(*b), !a.is_above(*b) && !b.is_above(*a))
-            }
-            (Self { duration: Some(a), .. }, Self { duration: Some(b), .. })
-            | (Self { time: Some(a), .. }, Self { time: Some(b), .. }) => (*a > *b, *a == *b),
-            _ => return true,
-        };
-        !above && (may_meet || !equal)
+        let (quantity, duration) = (parse::quantity(text), parse::duration(text));
+        Self { text, quantity, duration, time: parse::instant(text) }
     }
 }
 
@@ -135,8 +122,8 @@ operands! {
     Spelling<ID, Q, D, T>: domain::Text = |it| Some(Atom::Text(it.0.text));
     [const ID: u64, const Q: bool, const D: bool, const T: bool]
     Spelling<ID, Q, D, T>: domain::IntOrString = |it| Some(Atom::Text(it.0.text));
-    [const ID: u64, const Q: bool, const D: bool, const T: bool, E: Enum]
-    Spelling<ID, Q, D, T>: domain::Named<E> where E: Variant<ID, E::Names> = |_| Some(Atom::Text(E::WIRE_NAME));
+    [const ID: u64, const Q: bool, const D: bool, const T: bool, E: Enum<L>, L]
+    Spelling<ID, Q, D, T>: domain::Named<E, L> where E: Variant<ID, E::Names, L> = |_| Some(Atom::Text(E::WIRE_NAME));
     [const ID: u64, const Q: bool, const D: bool, const T: bool]
     Spelling<ID, Q, D, T>: domain::Quantity where Parses<Q>: ParsesAs<domain::Quantity>
         = |it| it.0.quantity.map(Atom::Quantity);
@@ -150,19 +137,19 @@ operands! {
         = |it| T::leaf(it.0).and_then(T::Kind::atom);
 }
 
-impl<const BITS: i16> fmt::Display for Int<BITS> {
+impl<const BITS: i16> Display for Int<BITS> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }
 }
 
-impl fmt::Display for Real {
+impl Display for Real {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}", self.0)
     }
 }
 
-impl<const ID: u64, const Q: bool, const D: bool, const T: bool> fmt::Display
+impl<const ID: u64, const Q: bool, const D: bool, const T: bool> Display
     for Spelling<ID, Q, D, T>
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -181,7 +168,7 @@ impl<T> Clone for Constant<'_, T> {
     }
 }
 
-impl<T: Peel> fmt::Display for Constant<'_, T> {
+impl<T: Peel> Display for Constant<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         shown::<T, Plain>(self.0).map_or(Ok(()), |value| value.fmt(f))
     }
@@ -212,7 +199,8 @@ impl<D, O: Operand<D>, Rest: Choices<D>> Choices<D> for (O, Rest) {
     }
 
     fn list(&self, f: &mut fmt::Formatter<'_>, lead: &str) -> fmt::Result {
-        write!(f, "{lead}{}", self.0)?;
+        f.write_str(lead)?;
+        self.0.spell(f)?;
         self.1.list(f, ", ")
     }
 }

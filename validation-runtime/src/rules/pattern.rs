@@ -2,62 +2,47 @@
 
 use std::sync::OnceLock;
 
-use regex::Regex;
+use validation_language::pattern::{self, Regex};
+use validation_language::tags::ValueTag;
 
+use super::bounds::refuse;
 use super::text::TextKind;
-use crate::Reason;
-use crate::engine::slot::{Site, Slot};
+use crate::value::{Rule, Site, Slot};
+use crate::walk::Flow;
 
 /// A regular expression that is compiled on first use.
-pub struct Pattern {
+pub struct LazyRegex {
     written: &'static str,
-    /// With `\d`, `\s`, `\w` and `\b` limited to ASCII, as they are in the API server.
-    ascii: &'static str,
     compiled: OnceLock<Regex>,
 }
 
-impl Pattern {
-    pub const fn new(written: &'static str, ascii: &'static str) -> Self {
-        Self { written, ascii, compiled: OnceLock::new() }
+impl LazyRegex {
+    pub const fn new(written: &'static str) -> Self {
+        Self { written, compiled: OnceLock::new() }
     }
 
     #[inline]
-    pub(crate) fn regex(&self) -> &Regex {
-        let compile = || Regex::new(self.ascii).expect("the derive compiled this pattern");
-        self.compiled.get_or_init(compile)
+    fn is_match(&self, text: &str) -> bool {
+        let compile = || pattern::compile(self.written).expect("the derive checked this pattern");
+        self.compiled.get_or_init(compile).is_match(text)
     }
 }
 
-impl<S: Site> Slot<'_, S> {
-    #[inline]
-    pub fn pattern(self, pattern: &Pattern)
-    where
-        S::Kind: TextKind,
-    {
-        if self.text().is_some_and(|text| !pattern.regex().is_match(text)) {
-            self.cold(move |slot| {
-                slot.refuse(
-                    Reason::Invalid,
-                    "pattern",
-                    format_args!("must match '{}'", pattern.written),
-                );
-            });
-        }
-    }
+macro_rules! patterns {
+    ($($tag:ident $matches:literal),*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $tag(pub &'static LazyRegex);
 
-    #[inline]
-    pub fn not_pattern(self, pattern: &Pattern)
-    where
-        S::Kind: TextKind,
-    {
-        if self.text().is_some_and(|text| pattern.regex().is_match(text)) {
-            self.cold(move |slot| {
-                slot.refuse(
-                    Reason::Invalid,
-                    "notPattern",
-                    format_args!("must not match '{}'", pattern.written),
-                );
-            });
+        impl<S: Site<Kind: TextKind>> Rule<S> for $tag {
+            #[inline]
+            fn apply(self, slot: Slot<'_, S>) -> Flow {
+                if slot.text().is_some_and(|text| self.0.is_match(text) != $matches) && slot.must_explain() {
+                    refuse(slot.pair.scope, ValueTag::$tag, slot.shown(), &self.0.written);
+                }
+                Flow::GO
+            }
         }
-    }
+    )*};
 }
+
+patterns!(Pattern true, NotPattern false);

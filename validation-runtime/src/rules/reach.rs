@@ -2,36 +2,28 @@
 //! and `if_string`.
 
 use super::operand::Operand;
-use super::presence::Optional;
-use crate::engine::record::{Field, Label};
-use crate::engine::scope::{Scope, Step};
-use crate::engine::slot::{Mode, Of, Pair, Site, Slot};
-use crate::engine::value::{Leaf, Peel, SlotOf, Value, atom_of};
-use crate::engine::view::Plain;
-use crate::kinds::domain::Single;
+use super::transition::{Identifies, PairsChangedItems};
 use crate::kinds::list::identity::Keyed;
-use crate::kinds::list::{List, ListKind};
+use crate::kinds::list::{List, ListKind, Sequence};
 use crate::kinds::map::MapKind;
-use crate::kinds::{Collection, ItemSlot, Kind};
+use crate::kinds::record::Fields;
+use crate::value::domain::Single;
+use crate::value::presence::Optional;
+use crate::value::{
+    self, Collection, Field, ItemKind, Kind, Label, Leaf, Of, Pair, Peel, Plain, Rule, Site, SiteOf,
+    Slot, SlotOf, Value, atom_of,
+};
+use crate::walk::{Flow, Likeness, Mode, Scope, Step, when};
 
-type Item<S> = <<S as Site>::Kind as Collection>::Item;
-type ItemView<S> = <<S as Site>::Kind as Collection>::View;
+pub(super) type Item<S> = <<S as Site>::Kind as Collection>::Item;
+pub(super) type ItemView<S> = <<S as Site>::Kind as Collection>::View;
+pub(super) type ItemSite<S, M = <S as Site>::Mode> = SiteOf<Item<S>, ItemView<S>, M>;
+type MapKey<S> = <<S as Site>::Kind as MapKind>::Key;
+type KeySite<S> = SiteOf<MapKey<S>, Plain, <S as Site>::Mode>;
 type DomainOf<T, V> = <<T as Peel<V>>::Kind as Kind>::Domain;
 
-type KeySlot<'a, S> = SlotOf<'a, <<S as Site>::Kind as MapKind>::Key, Plain, <S as Site>::Mode>;
-
-/// A debug build forgets the closure's type, and so compiles each walk once and not once a tag.
-macro_rules! shared {
-    ($tags:ident, $slot:ty) => {
-        cfg_select! {
-            debug_assertions => { &mut $tags as &mut dyn FnMut($slot) }
-            _ => { &mut $tags }
-        }
-    };
-}
-
 /// An item that may be absent, and then counts as unset.
-type Found<'a, S> = Slot<'a, Of<<Item<S> as Peel<ItemView<S>>>::Kind, Optional, <S as Site>::Mode>>;
+type Found<'a, S> = Slot<'a, Of<ItemKind<<S as Site>::Kind>, Optional, <S as Site>::Mode>>;
 
 /// A value that is an integer or a string.
 #[diagnostic::on_unimplemented(
@@ -54,22 +46,24 @@ pub trait HasKeys<Keys> {}
 #[diagnostic::do_not_recommend]
 impl<L: ?Sized, Keys, const ORDERED: bool, V> HasKeys<Keys> for List<L, Keyed<Keys, ORDERED>, V> {}
 
-/// [`Field`], asked of the field's type. If the compiler has already refused the field's name,
-/// that type is unknown and this bound adds no second error.
+/// [`Field`] of the struct whose kind is `K`, asked of the field's type. If the compiler has
+/// already refused the field's name, that type is unknown and this bound adds no second error.
 #[diagnostic::on_unimplemented(
-    message = "`{R}` has no such field that a tag can name",
-    note = "name a field, not `#[serde(skip)]`, of a struct that derives `Validate`"
+    message = "this struct has no such field that a tag can name",
+    note = "name a field, not `#[serde(skip)]`, of a struct that derives `Validate` or that its stand-in lists"
 )]
-pub trait FieldOf<const ID: u64, R: ?Sized> {
+pub trait FieldOf<const ID: u64, K> {
     type View;
-    const LABEL: Label;
+    const LABEL: &'static Label;
 }
 
 #[diagnostic::do_not_recommend]
-impl<const ID: u64, T: ?Sized, R: Field<ID>> FieldOf<ID, R> for T {
+impl<const ID: u64, T: ?Sized, R: Field<ID, L>, L> FieldOf<ID, Fields<R, L>> for T {
     type View = R::View;
-    const LABEL: Label = R::LABEL;
+    const LABEL: &'static Label = Label::find(R::LABELS, ID).unwrap();
 }
+
+type ViewOf<T, const ID: u64, K> = <T as FieldOf<ID, K>>::View;
 
 /// A field that was found by its Rust name, and has yet to learn its label and view.
 pub struct Projected<'a, S: Site, T: ?Sized> {
@@ -79,60 +73,96 @@ pub struct Projected<'a, S: Site, T: ?Sized> {
 }
 
 impl<'a, S: Site, T: ?Sized> Projected<'a, S, T> {
-    #[inline]
-    pub fn named<const ID: u64>(self) -> SlotOf<'a, T, <T as FieldOf<ID, S::Leaf>>::View, S::Mode>
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn named<const ID: u64>(self) -> SlotOf<'a, T, ViewOf<T, ID, S::Kind>, S::Mode>
     where
-        T: FieldOf<ID, S::Leaf>,
-        T: Value<<T as FieldOf<ID, S::Leaf>>::View>,
+        T: FieldOf<ID, S::Kind> + Value<ViewOf<T, ID, S::Kind>>,
     {
-        T::slot(&self.parent.anchored(), const { &T::LABEL }, self.new, self.old)
+        self.parent.field::<T, ViewOf<T, ID, S::Kind>>(T::LABEL, self.new, self.old)
+    }
+
+    /// Runs the rules that the view `V` gives the field's type.
+    #[inline]
+    pub fn check_with<const ID: u64, V>(self)
+    where
+        T: FieldOf<ID, S::Kind> + Value<V>,
+    {
+        if let Some(slot) = self.parent.field::<T, V>(T::LABEL, self.new, self.old).changed() {
+            slot.descend::<T, V>();
+        }
     }
 }
 
-/// Whether the field `ID` of `item`, which is `key`, equals `constant`.
-#[inline]
-pub fn key_is<const ID: u64, R, T>(
-    _item: &R,
-    key: &T,
-    constant: impl Operand<<DomainOf<T, <T as FieldOf<ID, R>>::View> as Single>::Checked>,
-) -> bool
-where
-    R: ?Sized,
-    T: FieldOf<ID, R> + Value<<T as FieldOf<ID, R>>::View> + ?Sized,
-    DomainOf<T, <T as FieldOf<ID, R>>::View>: Single,
-{
-    atom_of::<T, <T as FieldOf<ID, R>>::View>(key) == constant.atom()
+/// An item of a list, whose fields `item` compares with its key.
+pub struct Candidate<'a, K: Kind>(pub &'a K::Leaf);
+
+impl<K: Kind> Candidate<'_, K> {
+    /// Whether the field `ID`, which is `key`, equals `constant`.
+    #[inline]
+    pub fn has<const ID: u64, T>(
+        &self,
+        key: &T,
+        constant: impl Operand<<DomainOf<T, ViewOf<T, ID, K>> as Single>::Checked>,
+    ) -> bool
+    where
+        T: FieldOf<ID, K> + Value<ViewOf<T, ID, K>> + ?Sized,
+        DomainOf<T, ViewOf<T, ID, K>>: Single,
+    {
+        atom_of::<T, ViewOf<T, ID, K>>(key) == constant.atom()
+    }
+
+    /// Refuses a `list_map_key` that equality would not see.
+    pub fn expect_key<const ID: u64, T: FieldOf<ID, K> + ?Sized>(&self, _key: &T) {}
 }
 
-/// Refuses a `list_map_key` that equality would not see.
-#[inline]
-pub fn expect_key<const ID: u64, R: ?Sized, T: FieldOf<ID, R> + ?Sized>(_item: &R, _key: &T) {}
+/// Declares the rule, and the method, that apply tags to each item or key.
+macro_rules! each {
+    ($rule:ident, $method:ident: $kind:ident::$walk:ident, $type:ty, $view:ty, $site:ty) => {
+        /// It holds the gates and the other rules.
+        #[derive(Clone, Copy)]
+        pub struct $rule<G, R>(pub G, pub R);
+
+        impl<S: Site<Kind: $kind>, G: Rule<$site>, R: Rule<$site>> Rule<S> for $rule<G, R> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn apply(self, slot: Slot<'_, S>) -> Flow {
+                slot.$method(
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |mut item| {
+                        if item.pair.pass(self.0.apply(item)) {
+                            self.1.apply(item);
+                        }
+                    },
+                );
+                Flow::GO
+            }
+        }
+
+        impl<S: Site> Slot<'_, S> {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            pub fn $method(self, mut tags: impl FnMut(Slot<'_, $site>))
+            where
+                S::Kind: $kind,
+            {
+                S::Kind::$walk::<S::Mode>(
+                    self.pair,
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |scope, new, old| {
+                        let item = <$type as Value<$view>>::slot::<S::Mode>(scope, Some(new), old);
+                        if let Some(item) = if S::Mode::UPDATE { item.changed() } else { Some(item) } {
+                            tags(item);
+                        }
+                    },
+                );
+            }
+        }
+    };
+}
+
+each!(EachVal, each_val: Collection::each_item, Item<S>, ItemView<S>, ItemSite<S>);
+each!(EachKey, each_key: MapKind::each_key, MapKey<S>, Plain, KeySite<S>);
 
 impl<'a, S: Site> Slot<'a, S> {
-    #[inline]
-    pub fn each_val(self, mut tags: impl FnMut(ItemSlot<'_, S::Kind, S::Mode>))
-    where
-        S::Kind: Collection,
-    {
-        #[inline]
-        fn walk<K: Collection, U: Mode>(
-            pair: Pair<K::Leaf>,
-            mut tags: impl FnMut(ItemSlot<'_, K, U>),
-        ) {
-            K::each_item::<U>(pair, |item| item.changed().map_or((), &mut tags));
-        }
-        walk::<S::Kind, S::Mode>(self.pair, shared!(tags, ItemSlot<'_, S::Kind, S::Mode>));
-    }
-
-    #[inline]
-    pub fn each_key(self, mut tags: impl FnMut(KeySlot<'_, S>))
-    where
-        S::Kind: MapKind,
-    {
-        S::Kind::each_key::<S::Mode>(self.pair, shared!(tags, KeySlot<'_, S>));
-    }
-
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn subfield<T: ?Sized>(
         &'a self,
         get: impl Fn(&'a S::Leaf) -> &'a T,
@@ -140,51 +170,51 @@ impl<'a, S: Site> Slot<'a, S> {
         Projected { parent: self, new: self.value().map(&get), old: self.stored().map(&get) }
     }
 
+    /// The first item that `matches`. Of stored items that do, it pairs with an equal one if it can.
     #[inline]
-    pub fn item(&'a self, matches: impl Fn(&Leaf<Item<S>, ItemView<S>>) -> bool) -> Found<'a, S>
+    pub fn item(&'a self, matches: impl Fn(Candidate<ItemKind<S::Kind>>) -> bool) -> Found<'a, S>
     where
         S::Kind: ListKind,
     {
-        self.found(|list| {
-            let mut items = S::Kind::items(list).enumerate();
-            let found = items.find(|(_, item)| <Item<S>>::leaf(item).is_some_and(&matches));
-            found.map(|(index, item)| (Step::Index(index), item))
-        })
+        let is_it = |item: &&Item<S>| <Item<S>>::leaf(item).is_some_and(|it| matches(Candidate(it)));
+        let new = self.value().and_then(|list| list.numbered().find(|(_, item)| is_it(item)));
+        let old = when!(<S::Mode as Mode>::Update, {
+            let mut stored = self.stored().into_iter().flat_map(Sequence::items).filter(is_it);
+            let equal = self.pair.scope.comparison(Likeness::Equal);
+            let first = stored.next();
+            let is_equal = |old: &&Item<S>| new.is_some_and(|it| value::same::<_, ItemView<S>>(it.1, *old, equal));
+            stored.find(is_equal).filter(|_| !first.as_ref().is_some_and(is_equal)).or(first)
+        });
+        self.found(new.map(|(index, item)| (Step::Index(index), item)), old.flatten())
     }
 
     #[inline]
     pub fn entry(
         &'a self,
-        key: impl Operand<<DomainOf<<S::Kind as MapKind>::Key, Plain> as Single>::Checked>,
+        key: impl Operand<<DomainOf<MapKey<S>, Plain> as Single>::Checked>,
     ) -> Found<'a, S>
     where
         S::Kind: MapKind,
-        DomainOf<<S::Kind as MapKind>::Key, Plain>: Single,
+        DomainOf<MapKey<S>, Plain>: Single,
     {
-        self.found(|map| {
-            let found = S::Kind::entries(map)
-                .find(|(candidate, _)| atom_of::<_, Plain>(*candidate) == key.atom());
-            found.map(|(key, value)| (Step::Key(key), value))
-        })
+        let find = |map| S::Kind::entries(map).find(|it| atom_of::<_, Plain>(it.0) == key.atom());
+        let new = self.value().and_then(find).map(|(key, value)| (Step::Key(key), value));
+        self.found(new, self.stored().and_then(find).map(|(_, value)| value))
     }
 
     #[inline]
-    fn found(
-        &'a self,
-        find: impl Fn(&'a S::Leaf) -> Option<(Step<'a>, &'a Item<S>)>,
-    ) -> Found<'a, S>
+    fn found(&'a self, new: Option<(Step<'a>, &'a Item<S>)>, old: Option<&'a Item<S>>) -> Found<'a, S>
     where
         S::Kind: Collection,
     {
-        let (step, new) = self.value().and_then(&find).unzip();
-        let scope = self.pair.scope.child(step.unwrap_or(Step::Stay));
-        let mut slot = Slot::of::<Item<S>, ItemView<S>>(scope, new, None);
-        slot.pair.old = self.counterpart().map(|old| <Item<S>>::leaf(find(old?)?.1));
-        slot
+        let (step, new) = new.unzip();
+        let scope = self.pair.scope.child::<S::Mode>(step.unwrap_or(Step::Stay));
+        let pair = <Item<S>>::slot::<S::Mode>(scope, new, None).pair;
+        Slot { pair: Pair { old: self.counterpart().map(|_| <Item<S>>::leaf(old?)), ..pair } }
     }
 
     #[inline]
-    pub fn if_int(self) -> Option<SlotOf<'a, Option<i32>, Plain, S::Mode>>
+    pub fn if_int(self) -> Option<Slot<'a, Of<<i32 as Peel>::Kind, Optional, S::Mode>>>
     where
         S::Leaf: IntOrStr,
     {
@@ -192,31 +222,19 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 
     #[inline]
-    pub fn if_string(self) -> Option<SlotOf<'a, Option<String>, Plain, S::Mode>>
+    pub fn if_string(self) -> Option<Slot<'a, Of<<String as Peel>::Kind, Optional, S::Mode>>>
     where
         S::Leaf: IntOrStr,
     {
-        alternative(
-            self.pair.scope,
-            self.value()?.string(),
-            self.stored().and_then(IntOrStr::string),
-        )
+        alternative(self.pair.scope, self.value()?.string(), self.stored().and_then(IntOrStr::string))
     }
 
     /// Lets the compiler look at the fields that `list_map_key` names.
     #[inline]
-    pub fn expect_keys(self, _: impl Fn(&Leaf<Item<S>, ItemView<S>>))
+    pub fn expect_keys(self, _: impl Fn(Candidate<ItemKind<S::Kind>>))
     where
         S::Kind: ListKind,
     {
-    }
-
-    #[inline]
-    pub fn expect_keyed_by<Keys>(&self) -> &Self
-    where
-        S::Kind: HasKeys<Keys>,
-    {
-        self
     }
 }
 
@@ -226,5 +244,34 @@ fn alternative<'a, T: Value, S: Site<Leaf = Leaf<T>>>(
     new: Option<&'a T>,
     old: Option<&'a T>,
 ) -> Option<Slot<'a, S>> {
-    Slot::of::<T, Plain>(scope, Some(new?), old).changed()
+    Slot { pair: T::slot::<S::Mode>(scope, Some(new?), old).pair }.changed()
+}
+
+/// Declares rules that run nothing, but have the compiler check the value's kind.
+macro_rules! expectations {
+    ($($name:ident $(<$parameter:ident>)?: $bound:path;)*) => {$(
+        pub struct $name$(<$parameter>(pub std::marker::PhantomData<$parameter>))?;
+
+        impl$(<$parameter>)? Copy for $name$(<$parameter>)? {}
+
+        impl$(<$parameter>)? Clone for $name$(<$parameter>)? {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<S: Site<Kind: $bound> $(, $parameter)?> Rule<S> for $name$(<$parameter>)? {
+            #[inline]
+            fn apply(self, _: Slot<'_, S>) -> Flow {
+                Flow::GO
+            }
+        }
+    )*};
+}
+
+expectations! {
+    ExpectList: ListKind;
+    ExpectIdentity: Identifies;
+    ExpectPairing: PairsChangedItems;
+    ExpectKeys<Keys>: HasKeys<Keys>;
 }

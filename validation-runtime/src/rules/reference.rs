@@ -1,13 +1,11 @@
 //! Another field as an operand.
 
-use super::operand::Operand;
-use crate::engine::atom::Atom;
-use crate::engine::flow::Flow;
-use crate::engine::slot::{Domain, Site, Slot};
+use std::fmt::{self, Display};
 
-use crate::kinds::Kind;
-use crate::kinds::domain::{ComparesWith, Exact};
-use std::fmt;
+use super::operand::Operand;
+use crate::value::domain::{ComparesWith, Exact};
+use crate::value::{Domain, Kind, Site, Slot};
+use crate::walk::{Atom, Flow, Likeness};
 
 /// `field(a.b)`.
 impl<S: Site, D: ComparesWith<Domain<S>>> Operand<D> for Slot<'_, S>
@@ -19,6 +17,10 @@ where
         self.pair.new.and_then(S::Kind::atom)
     }
 
+    fn spell(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt(f)
+    }
+
     #[inline]
     fn facts(&self) -> Flow {
         Flow::SENSITIVE.when(self.pair.scope.is_sensitive())
@@ -26,7 +28,7 @@ where
 }
 
 /// The field's path, and its value unless that is a secret.
-impl<S: Site> fmt::Display for Slot<'_, S> {
+impl<S: Site> Display for Slot<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.pair.scope.path().fmt(f)?;
         let value =
@@ -45,10 +47,16 @@ impl<S: Site> Slot<'_, S> {
         Or(self, default)
     }
 
+    /// The slot for a rule that also reads another field.
+    #[inline]
+    pub fn recheck_if(self, input_changed: impl FnOnce() -> bool) -> Self {
+        self.with(Flow::RECHECK.when(self.counterpart().is_some() && input_changed()))
+    }
+
     /// Whether this input of a cross-field rule changed. Under a `None` parent it is `None`.
     #[inline]
     pub fn input_changed(&self) -> bool {
-        !self.equals(self.stored())
+        !self.is(Likeness::Equal, self.stored())
     }
 }
 
@@ -73,13 +81,17 @@ where
         self.of(self.0.value())
     }
 
+    fn spell(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt(f)
+    }
+
     #[inline]
     fn facts(&self) -> Flow {
         Operand::<D>::facts(&self.0)
     }
 }
 
-impl<S: Site, O: fmt::Display> fmt::Display for Or<Slot<'_, S>, O> {
+impl<S: Site, O: Display> Display for Or<Slot<'_, S>, O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)?;
         self.0.value().map_or_else(|| write!(f, " ({} by default)", self.1), |_| Ok(()))

@@ -1,17 +1,16 @@
 //! Limits on the length of a string and on the size of a list or map.
 
-use std::fmt;
+use validation_language::tags::ValueTag;
 
 use super::text::TextKind;
 use crate::Reason;
-use crate::engine::flow::Flow;
-use crate::engine::slot::{Finding, Site, Slot};
 use crate::error::Shown;
-use crate::error::sentence;
 use crate::kinds::list::ListKind;
 use crate::kinds::map::MapKind;
 use crate::kinds::text::Str;
-use crate::kinds::{Collection, Kind};
+use crate::value::presence::Presence;
+use crate::value::{Collection, Kind, Rule, Site, Slot};
+use crate::walk::{Finding, Flow, Scope};
 
 /// A limit that is given as a constant expression.
 pub const fn size(limit: i128) -> usize {
@@ -37,140 +36,127 @@ impl BytesKind for Str {
     }
 }
 
-struct Limit {
-    reason: Reason,
-    origin: &'static str,
-    words: &'static str,
-    unit: &'static str,
+#[derive(Clone, Copy)]
+pub struct MinLength(pub usize);
+
+impl<S: Site<Kind: TextKind>> Rule<S> for MinLength {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        let Some(text) = slot.text() else { return Flow::GO };
+        // A character has at most four bytes, so most strings need no counting.
+        if text.len() < self.0.saturating_mul(4).saturating_sub(3)
+            && !has_chars(text, self.0)
+            && (slot.is_set() || !slot.demands_nothing())
+            && slot.must_explain()
+        {
+            refuse_length(slot.pair.scope, ValueTag::MinLength, self.0, text);
+        }
+        Flow::GO
+    }
 }
 
-macro_rules! limits {
-    ($($name:ident = $reason:ident $origin:literal $words:literal $unit:literal;)*) => {$(
-        const $name: &Limit =
-            &Limit { reason: Reason::$reason, origin: $origin, words: $words, unit: $unit };
+#[derive(Clone, Copy)]
+pub struct MaxLength(pub usize);
+
+impl<S: Site<Kind: TextKind>> Rule<S> for MaxLength {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        let Some(text) = slot.text() else { return Flow::GO };
+        if text.len() > self.0 && has_more_chars(text, self.0) && slot.must_explain() {
+            refuse_length(slot.pair.scope, ValueTag::MaxLength, self.0, text);
+        }
+        Flow::GO
+    }
+}
+
+#[inline]
+fn has_chars(text: &str, least: usize) -> bool {
+    match text.as_bytes() {
+        bytes if bytes.len() < least => false,
+        bytes if bytes[..least].is_ascii() => true,
+        _ => has_more_chars(text, least - 1),
+    }
+}
+
+#[cold]
+fn has_more_chars(text: &str, count: usize) -> bool {
+    text.chars().count() > count
+}
+
+#[derive(Clone, Copy)]
+pub struct MaxBytes(pub usize);
+
+impl<S: Site<Kind: BytesKind>> Rule<S> for MaxBytes {
+    #[inline]
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        let size = slot.pair.new.map_or(0, S::Kind::size);
+        if size > self.0 && slot.must_explain() {
+            refuse(slot.pair.scope, ValueTag::MaxBytes, self.0, size, slot.shown());
+        }
+        Flow::GO
+    }
+}
+
+macro_rules! counts {
+    ($($least:ident, $most:ident: $kind:ident;)*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $least(pub usize);
+
+        impl<S: Site<Kind: $kind>> Rule<S> for $least {
+            #[inline]
+            fn apply(self, mut slot: Slot<'_, S>) -> Flow {
+                let size = match slot.pair.new {
+                    Some(new) => S::Kind::len(new),
+                    None if S::Presence::OPTIONAL => return Flow::GO,
+                    None => 0,
+                };
+                // `None` passed, so it is no excuse for an empty one.
+                slot.pair.scope = slot.pair.scope.with(Flow::EMPTY_COUNTS.when(S::Presence::OPTIONAL));
+                if size < self.0 && !slot.demands_nothing() && slot.must_explain() {
+                    refuse(slot.pair.scope, ValueTag::$least, self.0, size, None);
+                }
+                Flow::GO
+            }
+        }
+
+        #[derive(Clone, Copy)]
+        pub struct $most(pub usize);
+
+        impl<S: Site<Kind: $kind>> Rule<S> for $most {
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            fn apply(self, slot: Slot<'_, S>) -> Flow {
+                let size = if let Some(new) = slot.pair.new { S::Kind::len(new) } else { 0 };
+                if size <= self.0 {
+                    return Flow::GO;
+                }
+                if slot.must_explain() {
+                    refuse(slot.pair.scope, ValueTag::$most, self.0, size, None);
+                }
+                Flow::FAIL
+            }
+        }
     )*};
 }
 
-limits! {
-    MIN_LENGTH = TooShort "minLength" "at least" "character";
-    MAX_LENGTH = TooLong "maxLength" "at most" "character";
-    MAX_BYTES = TooLong "maxBytes" "at most" "byte";
-    MIN_ITEMS = TooFew "minItems" "at least" "item";
-    MAX_ITEMS = TooMany "maxItems" "at most" "item";
-    MIN_PROPERTIES = TooFew "minProperties" "at least" "key";
-    MAX_PROPERTIES = TooMany "maxProperties" "at most" "key";
+counts! {
+    MinItems, MaxItems: ListKind;
+    MinProperties, MaxProperties: MapKind;
 }
 
-impl<S: Site> Slot<'_, S> {
-    #[inline]
-    pub fn min_length(self, min: usize)
-    where
-        S::Kind: TextKind,
-    {
-        // A character has at most four bytes, so most strings need no counting.
-        if let Some(text) = self.text()
-            && text.len() < min.saturating_mul(4).saturating_sub(3)
-            && text.bytes().filter(|byte| *byte as i8 >= -0x40).nth(min - 1).is_none()
-        {
-            self.cold(move |slot| slot.refuse_size(MIN_LENGTH, min, text.chars().count()));
-        }
-    }
-
-    #[inline]
-    pub fn max_length(self, max: usize)
-    where
-        S::Kind: TextKind,
-    {
-        if let Some(text) = self.text().filter(|text| text.len() > max) {
-            self.cold(move |slot| {
-                let length = text.chars().count();
-                if length > max {
-                    slot.refuse_size(MAX_LENGTH, max, length);
-                }
-            });
-        }
-    }
-
-    #[inline]
-    pub fn max_bytes(self, max: usize)
-    where
-        S::Kind: BytesKind,
-    {
-        if let Some(size) = self.pair.new.map(S::Kind::size).filter(|size| *size > max) {
-            self.cold(move |slot| slot.refuse_size(MAX_BYTES, max, size));
-        }
-    }
-
-    #[inline]
-    pub fn min_items(self, min: usize)
-    where
-        S::Kind: ListKind,
-    {
-        self.at_least(MIN_ITEMS, min);
-    }
-
-    #[inline]
-    pub fn max_items(self, max: usize) -> Flow
-    where
-        S::Kind: ListKind,
-    {
-        self.at_most(MAX_ITEMS, max)
-    }
-
-    #[inline]
-    pub fn min_properties(self, min: usize)
-    where
-        S::Kind: MapKind,
-    {
-        self.at_least(MIN_PROPERTIES, min);
-    }
-
-    #[inline]
-    pub fn max_properties(self, max: usize) -> Flow
-    where
-        S::Kind: MapKind,
-    {
-        self.at_most(MAX_PROPERTIES, max)
-    }
-
-    fn refuse_size(self, limit: &Limit, bound: usize, size: usize) {
-        if self.is_unchanged() {
-            return;
-        }
-        let Limit { reason, origin, words, unit } = *limit;
-        let shown = || self.pair.new.and_then(S::Kind::show);
-        let plural = if bound == 1 { "" } else { "s" };
-        // Kubernetes' frame has a count where the value stands. A long string is not quoted.
-        let (value, actual) = match reason {
-            Reason::TooShort => (shown(), None),
-            Reason::TooLong => (
-                shown().filter(|_| self.pair.scope.facts.has(Flow::KEY)),
-                Some(size).filter(|_| !self.pair.scope.is_sensitive()),
-            ),
-            _ => (i64::try_from(size).ok().map(Shown::Integer), None),
-        };
-        let actual = fmt::from_fn(|f| actual.map_or(Ok(()), |size| write!(f, ", but has {size}")));
-        let detail = || sentence(format_args!("must have {words} {bound} {unit}{plural}{actual}"));
-        self.report(self.pair.scope, Finding { reason, origin, value }, detail);
-    }
+#[cold]
+fn refuse_length(scope: Scope, tag: ValueTag, bound: usize, text: &str) {
+    refuse(scope, tag, bound, text.chars().count(), Some(Shown::text(text)));
 }
 
-impl<S: Site<Kind: Collection>> Slot<'_, S> {
-    #[inline]
-    fn at_least(self, limit: &Limit, min: usize) {
-        let size = self.pair.new.map_or(0, S::Kind::len);
-        if size < min {
-            self.cold(move |slot| slot.refuse_size(limit, min, size));
-        }
-    }
-
-    #[inline]
-    fn at_most(self, limit: &Limit, max: usize) -> Flow {
-        let size = self.pair.new.map_or(0, S::Kind::len);
-        if size <= max {
-            return Flow::GO;
-        }
-        self.cold(move |slot| slot.refuse_size(limit, max, size));
-        Flow::FAIL
-    }
+#[cold]
+fn refuse(scope: Scope, tag: ValueTag, bound: usize, size: usize, shown: Option<Shown>) {
+    // Kubernetes' frame has a count where the value stands. A long string is not quoted.
+    let (value, tells_size) = match tag.spec().reason {
+        Reason::TooShort => (shown, false),
+        Reason::TooLong => (shown.filter(|_| scope.facts.has(Flow::KEY)), !scope.is_sensitive()),
+        _ => (i64::try_from(size).ok().map(Shown::Integer), false),
+    };
+    let aside = format_args!(", but has {size}");
+    let finding = Finding { aside: tells_size.then_some(aside), ..Finding::of(tag, value) };
+    scope.report(finding, format_args!("{}", tag.demand(bound)));
 }

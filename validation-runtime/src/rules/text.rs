@@ -1,11 +1,12 @@
 //! `format`.
 
+use validation_language::formats::{self, FORMATS};
+
 use crate::Reason;
-use crate::engine::slot::{Finding, Site, Slot};
 use crate::error::Shown;
-use crate::formats::Verdict;
-use crate::kinds::Kind;
 use crate::kinds::text::{Reading, Str};
+use crate::value::{Kind, Rule, Site, Slot};
+use crate::walk::{Finding, Flow, Scope};
 
 #[diagnostic::on_unimplemented(
     message = "this tag needs a string",
@@ -45,45 +46,55 @@ pub const fn expect_parsable(judges_text: bool) {
     );
 }
 
-impl<'a, S: Site> Slot<'a, S> {
+impl<'a, S: Site<Kind: StrKind>> Slot<'a, S> {
     #[inline]
-    pub(crate) fn text(&self) -> Option<&'a str>
-    where
-        S::Kind: StrKind,
-    {
-        self.pair.new.map(S::Kind::text)
+    pub(crate) fn text(&self) -> Option<&'a str> {
+        Some(S::Kind::text(self.pair.new?))
     }
+}
 
+/// The format in this row of the table.
+#[derive(Clone, Copy)]
+pub struct Format<const ROW: usize>;
+
+impl<S: Site<Kind: TextKind>, const ROW: usize> Rule<S> for Format<ROW> {
     #[inline]
-    pub fn format(self, format: impl Fn(&str) -> Verdict, origin: &'static str)
-    where
-        S::Kind: TextKind,
-    {
-        self.typed_format(format, origin);
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        TypedFormat::<ROW>.apply(slot)
     }
+}
 
-    /// A format that also gives the string its type.
+/// A format that also gives the string its type.
+#[derive(Clone, Copy)]
+pub struct TypedFormat<const ROW: usize>;
+
+impl<S: Site<Kind: StrKind>, const ROW: usize> Rule<S> for TypedFormat<ROW> {
     #[inline]
-    pub fn typed_format(self, format: impl Fn(&str) -> Verdict, origin: &'static str)
-    where
-        S::Kind: StrKind,
-    {
-        if let Some(text) = self.text() {
-            let verdict = format(text);
-            if !verdict.is_ok() {
-                self.cold(move |slot| slot.refuse_format(text, verdict, origin));
-            }
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        let format = const { &FORMATS[ROW] };
+        if let Some(text) = slot.text()
+            && !format.accepts(text)
+            && slot.must_explain()
+        {
+            refuse(slot.pair.scope, format, text);
+        }
+        Flow::GO
+    }
+}
+
+#[cold]
+fn refuse(scope: Scope, format: &'static formats::Format, text: &str) {
+    // A type that has such a format is often given it again, for its bounds' sake.
+    if format.unit.is_some() {
+        let path = scope.sent_path();
+        if scope.run().has(scope.stage, |it| it.origin() == Some(format.origin) && *it.field() == path)
+            && !scope.facts.has(Flow::KEY)
+        {
+            return;
         }
     }
-
-    fn refuse_format(self, text: &str, verdict: Verdict, origin: &'static str) {
-        let scope = self.pair.scope;
-        for flaw in verdict.flaws().filter(|_| !self.is_unchanged()) {
-            let reason = flaw.reason();
-            let value = (reason != Reason::TooLong).then(|| Shown::text(text));
-            let detail =
-                || if scope.is_sensitive() { flaw.expected().into() } else { flaw.detail(text) };
-            self.report(scope, Finding { reason, origin, value }, detail);
-        }
+    for (reason, detail) in format.flaws(text, !scope.is_sensitive()) {
+        let value = (reason != Reason::TooLong).then(|| Shown::text(text));
+        scope.report_with(Finding { value, ..Finding::new(reason, format.origin) }, || detail);
     }
 }

@@ -1,19 +1,17 @@
 //! Rules on how a value may change. They apply only where it has a counterpart.
 
 use std::cmp::Ordering;
-use std::fmt;
 
-use super::presence::Unsettable;
-use crate::Reason;
-use crate::engine::flow::Flow;
-use crate::engine::scope::Step;
-use crate::engine::slot::{Domain, Finding, Site, Slot};
-use crate::error::sentence;
-use crate::kinds::domain::Ordered;
+use validation_language::tags::ValueTag;
+
+use crate::error::Shown;
 use crate::kinds::list::List;
 use crate::kinds::list::identity::{Keyed, Whole};
 use crate::kinds::map::Map;
-use crate::kinds::{Collection, Kind};
+use crate::value::domain::Ordered;
+use crate::value::presence::Unsettable;
+use crate::value::{Collection, Domain, ItemKind, Kind, Peel, Rule, Site, Slot};
+use crate::walk::{Finding, Flow, Likeness, Mode, Scope, Step, when};
 
 #[diagnostic::on_unimplemented(
     message = "this tag needs a map, or a list whose items have an identity",
@@ -41,140 +39,109 @@ impl<L: ?Sized, K, const ORDERED: bool, V> PairsChangedItems for List<L, Keyed<K
 #[diagnostic::do_not_recommend]
 impl<M, V> PairsChangedItems for Map<M, V> {}
 
-/// Refuses a list whose item type has transition rules that would never fire.
+/// Refuses a field that holds transition rules which would never fire.
 #[track_caller]
-pub const fn expect_paired(unpaired_transitions: bool) {
+pub const fn expect_paired(strands_transitions: bool) {
     assert!(
-        !unpaired_transitions,
-        "the items of this list have transition rules, which never fire without an identity: \
-         add `list_type = \"map\"` with a `list_map_key`, or `list_type = \"atomic\"` to accept that"
+        !strands_transitions,
+        "the items of this list, or the keys of this map, have transition rules, which never fire \
+         because a changed one is a new one: add `list_type = \"map\"` with a `list_map_key`, or \
+         `list_type = \"atomic\"` to accept that"
     );
 }
 
+/// Declares a rule that only an update with a counterpart runs.
+macro_rules! transition {
+    ($tag:ident $(where $checked:ty: $bound:ident)?, |$slot:ident, $old:pat_param| $judge:expr) => {
+        #[derive(Clone, Copy)]
+        pub struct $tag;
+
+        impl<S: Site> Rule<S> for $tag $(where $checked: $bound)? {
+            #[inline]
+            fn apply(self, $slot: Slot<'_, S>) -> Flow {
+                let judged = when!(<S::Mode as Mode>::Update, $slot.predecessor().map(|$old| $judge));
+                judged.flatten().unwrap_or(Flow::GO)
+            }
+        }
+    };
+}
+
+transition!(Immutable, |slot, old| match old {
+    // Nothing under it needs a second look.
+    Some(_) if slot.is(Likeness::Exact, old) => Flow::SKIP.when(!slot.pair.rechecks()),
+    _ => slot.forbid(ValueTag::Immutable, !slot.is(Likeness::Repaired, old)),
+});
+
+transition!(NoSet where S::Presence: Unsettable, |slot, _| {
+    slot.forbid(ValueTag::NoSet, !slot.was_set() && slot.is_set())
+});
+
+transition!(NoUnset, |slot, _| slot.forbid(ValueTag::NoUnset, slot.was_set() && !slot.is_set()));
+
+transition!(NoModify, |slot, old| {
+    let modified = slot.was_set() && slot.is_set() && !slot.is(Likeness::Repaired, old);
+    slot.forbid(ValueTag::NoModify, modified)
+});
+
+transition!(Monotonic where Domain<S>: Ordered, |slot, old| {
+    let decreased = slot.single().zip(old.and_then(S::Kind::atom)).is_some_and(|(new, old)| {
+        !old.is_nan() && new.compare(old).is_none_or(Ordering::is_lt)
+    });
+    slot.forbid(ValueTag::Monotonic, decreased);
+    Flow::GO
+});
+
+transition!(NoAddItem where S::Kind: Collection, |slot, old| {
+    slot.forbid_missing(ValueTag::NoAddItem, slot.value(), old)
+});
+
+transition!(NoRemoveItem where S::Kind: Collection, |slot, old| {
+    slot.forbid_missing(ValueTag::NoRemoveItem, old, slot.value())
+});
+
 impl<S: Site> Slot<'_, S> {
     #[inline]
-    pub fn immutable(self) -> Flow {
-        match self.counterpart() {
-            Some(old) if !self.equals(old) => self.refuse_change("immutable", "field is immutable"),
-            // It is unchanged, so nothing under it needs a second look.
-            Some(Some(_)) => Flow::SKIP.when(!self.pair.rechecks()),
-            _ => Flow::GO,
+    fn forbid(self, tag: ValueTag, happened: bool) -> Flow {
+        if happened {
+            let stored = self.stored().filter(|_| self.was_set()).and_then(S::Kind::show);
+            refuse_change(self.pair.scope, tag, self.shown(), stored);
         }
+        Flow::FAIL.when(happened)
     }
 
-    #[inline]
-    pub fn no_set(self) -> Flow
-    where
-        S::Presence: Unsettable,
-    {
-        self.forbid_update(!self.was_set() && self.is_set(), "can be set only on create")
-    }
-
-    #[inline]
-    pub fn no_unset(self) -> Flow {
-        self.forbid_update(self.was_set() && !self.is_set(), "cannot be cleared once set")
-    }
-
-    #[inline]
-    pub fn no_modify(self) -> Flow {
-        let modified = self.was_set() && self.is_set() && !self.equals(self.stored());
-        self.forbid_update(modified, "cannot be changed once set")
-    }
-
-    #[inline]
-    fn forbid_update(self, happened: bool, detail: &'static str) -> Flow {
-        if happened && self.counterpart().is_some() {
-            self.refuse_change("update", detail)
-        } else {
-            Flow::GO
-        }
-    }
-
-    #[inline]
-    fn refuse_change(self, origin: &'static str, detail: &'static str) -> Flow {
-        self.cold(move |slot| {
-            let finding = Finding {
-                reason: Reason::Invalid,
-                origin,
-                value: slot.pair.new.and_then(S::Kind::show),
-            };
-            slot.report(slot.pair.scope, finding, || {
-                sentence(format_args!("{detail}{}", slot.stored_value()))
-            });
-        });
-        Flow::FAIL
-    }
-
-    /// Tells what to go back to.
-    fn stored_value(&self) -> impl fmt::Display {
-        let old = self.stored().filter(|_| self.was_set() && !self.pair.scope.is_sensitive());
-        let old = old.and_then(S::Kind::show);
-        fmt::from_fn(move |f| old.as_ref().map_or(Ok(()), |old| write!(f, " (it was {old})")))
-    }
-
-    #[inline]
-    pub fn monotonic(self)
-    where
-        Domain<S>: Ordered,
-    {
-        if let Some((new, old)) = self.single().zip(self.stored().and_then(S::Kind::atom))
-            && !old.is_nan()
-            && new.compare(old).is_none_or(Ordering::is_lt)
-        {
-            let _ = self.refuse_change("monotonic", "may not decrease");
-        }
-    }
-
-    #[inline]
-    pub fn no_add_item(self) -> Flow
+    /// Refuses each item of `these` that `those` lacks.
+    fn forbid_missing(self, tag: ValueTag, these: Option<&S::Leaf>, those: Option<&S::Leaf>) -> Flow
     where
         S::Kind: Collection,
     {
-        let Some((new, old)) = self.pair.new.zip(self.counterpart()) else { return Flow::GO };
-        self.refuse_missing(new, old, false)
-    }
-
-    #[inline]
-    pub fn no_remove_item(self) -> Flow
-    where
-        S::Kind: Collection,
-    {
-        let Some(old) = self.stored() else { return Flow::GO };
-        self.refuse_missing(old, self.pair.new, true)
-    }
-
-    fn refuse_missing(self, these: &S::Leaf, those: Option<&S::Leaf>, removed: bool) -> Flow
-    where
-        S::Kind: Collection,
-    {
-        let (scope, mut flow) = (self.pair.scope, Flow::GO);
-        let verb = if removed { "removed" } else { "added" };
-        S::Kind::missing_items(these, those, &scope, |item, name| {
-            // A removed item has no position in the new list.
-            let at = if removed && matches!(item.path.step, Step::Index(_)) { scope } else { item };
-            let finding = Finding { reason: Reason::Forbidden, origin: "update", value: None };
-            self.report(at, finding, || match name.filter(|_| !scope.is_sensitive()) {
-                Some(name) => format!("the item {name} may not be {verb}").into(),
-                None => format!("items may not be {verb}").into(),
-            });
-            flow = Flow::FAIL;
+        let (Some(these), scope, mut flow) = (these, self.pair.scope, Flow::GO) else { return Flow::GO };
+        S::Kind::missing_items(these, those, scope.base::<S::Mode>(), |at, item, name| {
+            let is_list_item = matches!(at.trail.step, Step::Index(_));
+            let is_removed = tag == ValueTag::NoRemoveItem && is_list_item;
+            if !(is_removed && Peel::<<S::Kind as Collection>::View>::leaf(item).is_some_and(ItemKind::<S::Kind>::is_malformed)) {
+                // A removed item has no position in the new list.
+                refuse_item(if is_removed { scope } else { Scope { trail: at.trail, ..scope } }, tag, name);
+                flow = Flow::FAIL;
+            }
         });
         flow
     }
+}
 
-    #[inline]
-    pub fn expect_identity(self) -> Self
-    where
-        S::Kind: Identifies,
-    {
-        self
-    }
+#[cold]
+fn refuse_change(scope: Scope, tag: ValueTag, value: Option<Shown>, stored: Option<Shown>) {
+    // It tells what to go back to.
+    let before = stored.filter(|_| !scope.is_sensitive()).map(|stored| format!(" (it was {stored})"));
+    let before = before.unwrap_or_default();
+    let aside = format_args!("{before}");
+    let finding = Finding { aside: Some(aside), ..Finding::of(tag, value) };
+    scope.report_with(finding, || tag.spec().words.into());
+}
 
-    #[inline]
-    pub fn expect_pairing(self) -> Self
-    where
-        S::Kind: PairsChangedItems,
-    {
-        self
-    }
+#[cold]
+fn refuse_item(scope: Scope, tag: ValueTag, name: Option<Shown>) {
+    scope.report_with(Finding::of(tag, None), || match name.filter(|_| !scope.is_sensitive()) {
+        Some(name) => format!("the item {name} {}", tag.spec().words).into(),
+        None => tag.demand("").to_string().into(),
+    });
 }

@@ -1,10 +1,9 @@
 //! Wrappers, which decide whether the tags inside them run and how strictly they count.
 
-use crate::engine::equality::Window;
-use crate::engine::flow::Flow;
-use crate::engine::run::Run;
-use crate::engine::scope::{Scope, Stage};
-use crate::engine::slot::{Pair, Site, Slot};
+use validation_language::Stage;
+
+use crate::value::{Pair, Site, Slot};
+use crate::walk::{Flow, Mode, Run, Scope, Step, Window, when};
 
 /// Whether the stored value excuses the new one from the stricter tags.
 #[derive(Clone, Copy)]
@@ -30,7 +29,7 @@ impl Guard<'_> {
     /// `None` if the tags do not run at all.
     #[inline]
     fn stage(self, scope: &Scope) -> Option<Stage> {
-        let operation = scope.run.operation;
+        let operation = scope.run().operation;
         let holds = |Allowance(earned)| earned && !scope.facts.has(Flow::NO_ALLOWANCE);
         let only_if = |holds: bool| holds.then_some(Stage::Enforced);
         match self {
@@ -78,16 +77,14 @@ impl<S: Site> Slot<'_, S> {
     pub fn staged(self, gates: Flow) -> Flow {
         match self.pair.scope.stage {
             Stage::Enforced => gates,
-            Stage::Lifted => gates.replace(Flow::FAIL, Flow::ADVISORY_STOP),
-            Stage::Warned | Stage::Shadowed => gates
-                .replace(Flow::STOP, Flow::ADVISORY_STOP)
-                .replace(Flow::FRESH, Flow::ADVISORY_FRESH),
+            Stage::Lifted => gates.only_advisory(Flow::FAIL),
+            Stage::Warned | Stage::Shadowed => gates.only_advisory(gates),
         }
     }
 
     #[inline]
     pub fn tightened(self, tags: impl FnOnce(Slot<'_, S>)) -> Allowance {
-        Allowance(self.needs_allowance() && self.stored_fails(tags))
+        self.allowance(|| self.stored_fails(tags))
     }
 
     #[inline]
@@ -96,26 +93,29 @@ impl<S: Site> Slot<'_, S> {
         from: impl FnOnce(Slot<'_, S>),
         to: impl FnOnce(Slot<'_, S>),
     ) -> Allowance {
-        Allowance(self.needs_allowance() && self.stored_fails(from) && !self.stored_fails(to))
+        self.allowance(|| self.stored_fails(from) && !self.stored_fails(to))
     }
 
     /// An unchanged value needs none, which spares it the tags' work.
     #[inline]
-    fn needs_allowance(&self) -> bool {
-        self.counterpart().is_some() && !self.is_unchanged()
+    fn allowance(&self, is_earned: impl FnOnce() -> bool) -> Allowance {
+        let earned = when!(<S::Mode as Mode>::Update, {
+            self.counterpart().is_some() && !self.is_unchanged() && is_earned()
+        });
+        Allowance(earned == Some(true))
     }
 
     fn stored_fails(self, tags: impl FnOnce(Slot<'_, S>)) -> bool {
-        let run = Run::probe(self.pair.scope.run.operation);
-        let mut scope = Scope::root(&run);
-        scope.level = self.pair.scope.level;
-        tags(Slot::new(Pair { scope, ..self.as_stored().pair }));
-        run.has_errors()
+        let (run, own) = (Run::silent(self.pair.scope.run().operation), self.pair.scope);
+        let start = Scope { level: own.level, ..Scope::start(&run) };
+        let scope = start.child::<S::Mode>(Step::Stay).with(Flow::PARTIAL.when(own.facts.has(Flow::PARTIAL)));
+        tags(Slot { pair: Pair { scope, ..self.as_stored().pair } });
+        run.has_errors.get()
     }
 
     /// The stored value, as if it were being created.
     #[inline]
     pub fn as_stored(self) -> Self {
-        Self::new(Pair { new: self.stored(), old: None, window: Window::ALL, ..self.pair })
+        Self { pair: Pair { new: self.stored(), old: None, window: Window::ALL, ..self.pair } }
     }
 }

@@ -4,11 +4,11 @@
 mod chrono {
     use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 
-    use crate::engine::atom::Atom;
+    use crate::walk::Atom;
     use crate::error::Shown;
-    use crate::kinds::domain::{Duration, Time};
+    use crate::value::domain::{Duration, Time};
     use crate::kinds::foreign::Token;
-    use crate::rules::presence::{Always, BareNumber};
+    use crate::value::presence::{Always, BareNumber};
     use crate::types::scalars::{leaf, primitive};
 
     fn nanoseconds(seconds: i64, fraction: impl Into<i128>) -> i128 {
@@ -19,10 +19,10 @@ mod chrono {
         Atom::Time(nanoseconds(time.timestamp(), time.timestamp_subsec_nanos()))
     }
 
-    primitive!([Z: TimeZone] DateTime<Z>: Time, Always, Time, |time| instant(time), Shown::Text(time.to_rfc3339()));
+    primitive!([Z: TimeZone] DateTime<Z>: Time, Always, Time whole, |time| instant(time), Shown::Text(time.to_rfc3339()));
     primitive!([] NaiveDateTime: Time, Always, Any, |time| instant(&time.and_utc()), Shown::Text(format!("{time:?}")));
     primitive!(
-        [] NaiveDate: Time, Always, Date,
+        [] NaiveDate: Time, Always, Date whole,
         |date| instant(&date.and_time(NaiveTime::MIN).and_utc()), Shown::Text(date.to_string())
     );
     primitive!(
@@ -39,20 +39,20 @@ macro_rules! jiff_types {
             use ::$jiff::civil::{self, Date, DateTime};
             use ::$jiff::{SignedDuration, Timestamp};
 
-            use crate::engine::atom::Atom;
+            use crate::walk::Atom;
             use crate::error::Shown;
-            use crate::kinds::domain::{Duration, Time};
+            use crate::value::domain::{Duration, Time};
             use crate::kinds::foreign::Token;
-            use crate::rules::presence::{Always, BareNumber};
+            use crate::value::presence::{Always, BareNumber};
             use crate::types::scalars::{leaf, primitive};
 
             fn as_utc(time: DateTime) -> Atom<'static> {
                 Atom::Time(time.duration_since(civil::date(1970, 1, 1).into()).as_nanos())
             }
 
-            primitive!([] Timestamp: Time, Always, Time, |time| Atom::Time(time.as_nanosecond()), Shown::Text(time.to_string()));
+            primitive!([] Timestamp: Time, Always, Time whole, |time| Atom::Time(time.as_nanosecond()), Shown::Text(time.to_string()));
             primitive!([] DateTime: Time, Always, Any, |time| as_utc(*time), Shown::Text(time.to_string()));
-            primitive!([] Date: Time, Always, Date, |date| as_utc((*date).into()), Shown::Text(date.to_string()));
+            primitive!([] Date: Time, Always, Date whole, |date| as_utc((*date).into()), Shown::Text(date.to_string()));
             primitive!(
                 [] SignedDuration: Duration, BareNumber, Duration,
                 |span| Atom::Duration(span.as_nanos()), Shown::verbatim(format_args!("{span:#}"))
@@ -68,10 +68,44 @@ jiff_types!(jiff);
 jiff_types!(jiff_0_2);
 
 #[cfg(feature = "url")]
-crate::validate_as!(url::Url => str, |url| url.as_str());
+crate::__lend!([] url::Url => str, |url| url.as_str(), reader = "Url");
+
+#[cfg(feature = "ipnet")]
+mod ipnet {
+    use ipnet::{IpNet, Ipv4Net, Ipv6Net};
+
+    use crate::kinds::foreign::Token;
+    use crate::types::scalars::leaf;
+    use crate::value::presence::Always;
+
+    leaf!([] IpNet: Token<Self>, Always, String);
+    leaf!([] Ipv4Net: Token<Self>, Always, String);
+    leaf!([] Ipv6Net: Token<Self>, Always, String);
+}
+
+#[cfg(feature = "kube")]
+mod kube {
+    use kube_core::Duration;
+
+    use crate::error::Shown;
+    use crate::types::scalars::primitive;
+    use crate::value::domain;
+    use crate::value::presence::BareNumber;
+    use crate::walk::Atom;
+
+    fn nanoseconds(span: Duration) -> i128 {
+        let length = std::time::Duration::from(span).as_nanos().cast_signed();
+        if span.is_negative() { -length } else { length }
+    }
+
+    primitive!(
+        [] Duration: domain::Duration, BareNumber, GoDuration whole,
+        |span| Atom::Duration(nanoseconds(*span)), Shown::Text(span.to_string())
+    );
+}
 
 #[cfg(feature = "uuid")]
 super::scalars::primitive!(
-    [] uuid::Uuid: crate::kinds::domain::Identifier<Self>, crate::rules::presence::Always, String,
-    |id| crate::engine::atom::Atom::unsigned(id.as_u128()), crate::error::Shown::Text(id.to_string())
+    [] uuid::Uuid: crate::value::domain::Identifier<Self>, crate::value::presence::Always, String,
+    |id| crate::walk::Atom::unsigned(id.as_u128()), crate::error::Shown::Text(id.to_string())
 );

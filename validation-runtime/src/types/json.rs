@@ -5,24 +5,21 @@ use std::hash::Hash;
 use serde_json::{Number, Value as Json};
 
 use super::scalars::{leaf, primitive};
-use crate::engine::atom::Atom;
-use crate::engine::equality::{Depth, Hasher};
 use crate::error::Shown;
-use crate::kinds::domain::{Float, Incomparable};
 use crate::kinds::list::List;
 use crate::kinds::map::{Map, Mapping};
-use crate::kinds::{Compare, Kind, Refine};
-use crate::rules::presence::{BareNumber, Emptiable};
-#[cfg(feature = "cel")]
-use crate::{cel, kinds::scalar::Scalar, kinds::text::Str};
+use crate::value::domain::{Float, Incomparable};
+use crate::value::presence::{BareNumber, Emptiable};
+use crate::value::{Compare, Inspector, Kind, Refine};
+use crate::walk::{Atom, Comparison, Hasher, Likeness, No};
 
 type Object = serde_json::Map<String, Json>;
 
 pub struct AnyJson;
 
-leaf!([] Json: AnyJson, Emptiable, Any);
-leaf!([] Object: Map<Self>, Emptiable, Any);
-primitive!([] Number: Float, BareNumber, Float, |number| atom(number), Shown::verbatim(number));
+leaf!([] Json: AnyJson, Emptiable, Any whole);
+leaf!([] Object: Map<Self>, Emptiable, Any whole);
+primitive!([] Number: Float, BareNumber, Float whole, |number| atom(number), Shown::verbatim(number));
 
 /// Whole numbers become integers, so that equal numbers hash alike.
 fn atom(number: &Number) -> Atom<'static> {
@@ -34,6 +31,7 @@ fn atom(number: &Number) -> Atom<'static> {
 impl Mapping for Object {
     type Key = String;
     type Value = Json;
+    type Hashed = No;
 
     fn entries(&self) -> impl ExactSizeIterator<Item = (&String, &Json)> + Clone {
         self.iter()
@@ -49,6 +47,8 @@ impl Kind for AnyJson {
     type Domain = Incomparable;
     type Refined<R: Refine> = Self;
 
+    const NESTS: bool = true;
+
     /// An `Option` reads `null` as `None`.
     fn is_empty(leaf: &Json) -> bool {
         leaf.is_null()
@@ -56,46 +56,35 @@ impl Kind for AnyJson {
 }
 
 impl Compare for AnyJson {
-    #[cfg(feature = "cel")]
-    const OUTLINE: cel::Outline = cel::Outline::Dynamic;
-
-    #[cfg(feature = "cel")]
-    fn to_cel(leaf: &Json, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
-        match leaf {
-            Json::Null => cel::Data::NULL,
-            Json::Bool(flag) => (*flag).into(),
-            Json::Number(number) => Scalar::to_cel(number, reads, converter),
-            Json::String(text) => <Str>::to_cel(text, reads, converter),
-            Json::Array(items) => converter.deeper(|it| List::<[Json]>::to_cel(items, reads, it)),
-            Json::Object(entries) => {
-                converter.deeper(|it| Map::<Object>::to_cel(entries, reads, it))
-            }
-        }
-    }
-
-    fn same(a: &Json, b: &Json, depth: Depth) -> bool {
+    fn same(a: &Json, b: &Json, comparison: Comparison) -> bool {
         match (a, b) {
-            (Json::Number(a), Json::Number(b)) => atom(a) == atom(b),
-            (Json::Array(a), Json::Array(b)) => {
-                depth.deeper().is_none_or(|depth| List::<[Json]>::same(a, b, depth))
-            }
-            (Json::Object(a), Json::Object(b)) => {
-                depth.deeper().is_none_or(|depth| Map::<Object>::same(a, b, depth))
-            }
+            (Json::Number(a), Json::Number(b)) if !comparison.is(Likeness::Exact) => atom(a) == atom(b),
+            (Json::Array(a), Json::Array(b)) => List::<[Json]>::same(a, b, comparison),
+            (Json::Object(a), Json::Object(b)) => Map::<Object>::same(a, b, comparison),
             _ => a == b,
         }
     }
 
-    fn hash(leaf: &Json, state: &mut Hasher, depth: Depth) {
+    fn hash(leaf: &Json, state: &mut Hasher, comparison: Comparison) {
         match leaf {
             Json::Number(number) => atom(number).hash(state),
-            Json::Array(items) => {
-                depth.deeper().map_or((), |depth| List::<[Json]>::hash(items, state, depth))
-            }
-            Json::Object(entries) => {
-                depth.deeper().map_or((), |depth| Map::<Object>::hash(entries, state, depth))
-            }
+            Json::Array(items) => List::<[Json]>::hash(items, state, comparison),
+            Json::Object(entries) => Map::<Object>::hash(entries, state, comparison),
             _ => leaf.hash(state),
         }
     }
+
+    fn inspect<I: Inspector>(leaf: &Json, inspector: I) -> I::Output {
+        match leaf {
+            Json::Null => inspector.null(),
+            Json::Bool(flag) => inspector.single(Some(Atom::Bool(*flag)), &|| None),
+            Json::Number(number) => inspector.single(Some(atom(number)), &|| None),
+            Json::String(text) => inspector.text(text, None),
+            Json::Array(items) => List::<[Json]>::inspect(items, inspector),
+            Json::Object(entries) => Map::<Object>::inspect(entries, inspector),
+        }
+    }
 }
+
+#[cfg(feature = "cel")]
+impl crate::cel::outline::Outlined for AnyJson {}

@@ -9,3 +9,18 @@ mod k8s;
 mod scalars;
 mod tuples;
 mod wrappers;
+
+/// Keeps an item only if this crate, not the caller's, has the feature `describe`.
+#[cfg(feature = "describe")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_describing {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "describe"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_describing {
+    ($($item:tt)*) => {};
+}

@@ -1,33 +1,17 @@
 //! Tuples, whose fields stand at `[0]`, `[1]` and so on.
 
-use crate::engine::record::{Field, Label, Record, This, Visitor, name_id};
-use crate::engine::scope::Step;
-use crate::engine::slot::Mode;
-use crate::engine::value::{Peel, Value};
-use crate::engine::view::Plain;
-use crate::kinds::record::Fields;
-use crate::rules::presence::Always;
+use validation_language::name_id;
 
-const fn label(index: usize, name: &str) -> Label {
-    Label { id: name_id(name), step: Step::Index(index), sensitive: false }
-}
+use crate::kinds::record::Fields;
+use crate::value::presence::Always;
+use crate::value::{Field, Label, Parent, Peel, Plain, Record, Value, Visitor};
+use crate::walk::{Mode, Step};
 
 macro_rules! tuples {
     ([$($index:tt $item:ident)*]) => {};
     ([$($index:tt $item:ident)*] $next_index:tt $next:ident $($rest:tt)*) => {
         tuple!($($index $item)* $next_index $next);
         tuples!([$($index $item)* $next_index $next] $($rest)*);
-    };
-}
-
-macro_rules! fields {
-    ([$($item:ident)*]) => {};
-    ([$($item:ident)*] $index:tt $($rest:tt)*) => {
-        impl<$($item: Value),*> Field<{ name_id(stringify!($index)) }> for ($($item,)*) {
-            type View = Plain;
-            const LABEL: Label = label($index, stringify!($index));
-        }
-        fields!([$($item)*] $($rest)*);
     };
 }
 
@@ -45,26 +29,41 @@ macro_rules! tuple {
 
         impl<$($item: Value),*> Value for ($($item,)*) {
             const OWN_TRANSITIONS: bool = $($item::OWN_TRANSITIONS)||*;
-            const TRANSITIONS: bool = $($item::TRANSITIONS)||*;
-            const UNPAIRED_TRANSITIONS: bool = $($item::UNPAIRED_TRANSITIONS)||*;
-
-            crate::__describe_as!(|builder| crate::describe::Type::Tuple(vec![$($item::describe(builder)),*]));
+            const NEAR_TRANSITIONS: bool = $($item::NEAR_TRANSITIONS)||*;
+            const FAR_TRANSITIONS: bool = $($item::FAR_TRANSITIONS)||*;
+            const STRANDS_TRANSITIONS: bool = $($item::STRANDS_TRANSITIONS)||*;
         }
 
-        fields!([$($item)*] $($index)*);
+        impl<const ID: u64, $($item: Value),*> Field<ID> for ($($item,)*) {
+            type View = Plain;
+        }
 
         impl<$($item: Value),*> Record for ($($item,)*) {
+            const LABELS: &'static [Label] = &[$(
+                Label { id: name_id(stringify!($index)), step: Step::Index($index), is_sensitive: false }
+            ),*];
+
             #[inline]
             fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool {
-                $($item::visit(visitor, const { label($index, stringify!($index)) }, &a.$index, &b.$index))&&*
+                $($item::visit(visitor, &Self::LABELS[$index], &a.$index, &b.$index))&&*
             }
 
             #[inline]
-            fn check<U: Mode>(this: This<'_, Self, U>) {
-                let (new, old) = (this.value(), this.stored());
-                $($item::check($item::slot(&this, const { &label($index, stringify!($index)) }, new.map(|it| &it.$index), old.map(|it| &it.$index)));)*
+            fn check<M: Mode>(parent: Parent<'_, M>, new: &Self, old: &Self) {
+                $($item::untagged(parent, &Self::LABELS[$index], &new.$index, &old.$index);)*
             }
         }
+
+        #[cfg(feature = "describe")]
+        impl<$($item: crate::describe::Describe),*> crate::describe::Describe for ($($item,)*) {
+            fn describe(builder: &mut crate::describe::Builder) -> crate::describe::Type {
+                builder.reads("");
+                crate::describe::Type::Tuple(vec![$($item::describe(builder)),*])
+            }
+        }
+
+        #[cfg(feature = "cel")]
+        impl<$($item),*> crate::cel::outline::Outlined<Plain> for ($($item,)*) {}
     };
 }
 

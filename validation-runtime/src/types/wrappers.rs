@@ -4,43 +4,38 @@ use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-#[cfg(feature = "describe")]
-use crate::describe::{Builder, Type};
-use crate::engine::flow::Flow;
-use crate::engine::slot::{Mode, Pair};
-use crate::engine::value::{Leaf, Peel, Value};
-use crate::rules::presence::Optional;
+use crate::value::presence::Optional;
+use crate::value::{Leaf, Lens, Pair, Peel, Traits, Value};
+use crate::walk::{Flow, Mode};
 
-impl<T: Peel> Peel for Option<T> {
+impl<T: Peel<L>, L: Lens> Peel<L> for Option<T> {
     type Kind = T::Kind;
     type Presence = Optional;
 
-    const SENSITIVE: bool = T::SENSITIVE;
-    const OPAQUE: bool = T::OPAQUE;
-    const WRAPPED: bool = T::WRAPPED;
-    const JUDGES_EMPTY: bool = T::JUDGES_EMPTY;
-    const JUDGES_TEXT: bool = T::JUDGES_TEXT;
+    const TRAITS: Traits = T::TRAITS;
 
     #[inline]
-    fn leaf(this: &Self) -> Option<&Leaf<T>> {
+    fn leaf(this: &Self) -> Option<&Leaf<T, L>> {
         if let Some(value) = this { T::leaf(value) } else { None }
     }
 
     /// A newtype that is `None` is not judged, and one that was `None` has no counterpart.
     #[inline]
-    fn check_wrappers<U: Mode>(pair: Pair<'_, Leaf<T>>) -> Flow {
+    fn check_wrappers<M: Mode>(pair: Pair<'_, Leaf<T, L>>) -> Flow {
         let old = pair.old.filter(Option::is_some);
-        pair.new.map_or(Flow::GO, |_| T::check_wrappers::<U>(Pair { old, ..pair }))
+        pair.new.map_or(Flow::GO, |_| T::check_wrappers::<M>(Pair { old, ..pair }))
     }
 }
 
-impl<T: Value> Value for Option<T> {
+impl<T: Value<L>, L: Lens> Value<L> for Option<T> {
     const OWN_TRANSITIONS: bool = T::OWN_TRANSITIONS;
-    const TRANSITIONS: bool = T::TRANSITIONS;
-    const UNPAIRED_TRANSITIONS: bool = T::UNPAIRED_TRANSITIONS;
+    const NEAR_TRANSITIONS: bool = T::NEAR_TRANSITIONS;
+    const FAR_TRANSITIONS: bool = T::FAR_TRANSITIONS;
+}
 
-    #[cfg(feature = "describe")]
-    fn describe(builder: &mut Builder) -> Type {
+#[cfg(feature = "describe")]
+impl<T: crate::describe::Describe<L>, L: Lens> crate::describe::Describe<L> for Option<T> {
+    fn describe(builder: &mut crate::describe::Builder) -> crate::describe::Type {
         T::describe(builder).optional_if(true)
     }
 }
@@ -68,68 +63,65 @@ impl<T: Value> Value for Option<T> {
 #[macro_export]
 macro_rules! validate_as {
     ([$($generics:tt)*] $outer:ty => $inner:ty, |$this:pat_param| $lend:expr $(,)?) => {
+        $crate::__lend!([$($generics)*] $outer => $inner, |$this| $lend);
+    };
+    ($outer:ty => $inner:ty, |$this:pat_param| $lend:expr $(,)?) => {
+        $crate::__lend!([] $outer => $inner, |$this| $lend);
+    };
+}
+
+/// `validate_as!`, for any lens, or for a type that is a narrower reader than what it lends.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __lend {
+    ([$($generics:tt)*] $outer:ty => $inner:ty, |$this:pat_param| $lend:expr $(, reader = $reader:literal)?) => {
+        $crate::__lend!([$($generics)*] $outer => $inner, |$this| $lend, lens = $crate::__private::Plain $(, reader = $reader)?);
+    };
+    ([$($generics:tt)*] $outer:ty => $inner:ty, |$this:pat_param| $lend:expr, lens = $lens:ty $(, reader = $reader:literal)?) => {
         const _: () = {
             use $crate::__private as rt;
 
-            impl<$($generics)*> rt::Peel for $outer where $inner: rt::Peel {
-                type Kind = <$inner as rt::Peel>::Kind;
-                type Presence = <$inner as rt::Peel>::Presence;
+            impl<$($generics)*> rt::Peel<$lens> for $outer where $inner: rt::Peel<$lens> {
+                type Kind = <$inner as rt::Peel<$lens>>::Kind;
+                type Presence = <$inner as rt::Peel<$lens>>::Presence;
 
-                const SENSITIVE: bool = <$inner as rt::Peel>::SENSITIVE;
-                const OPAQUE: bool = <$inner as rt::Peel>::OPAQUE;
-                const WRAPPED: bool = <$inner as rt::Peel>::WRAPPED;
-                const JUDGES_EMPTY: bool = <$inner as rt::Peel>::JUDGES_EMPTY;
-                const JUDGES_TEXT: bool = <$inner as rt::Peel>::JUDGES_TEXT;
+                const TRAITS: rt::Traits = <$inner as rt::Peel<$lens>>::TRAITS;
 
                 #[inline]
-                fn leaf($this: &Self) -> ::core::option::Option<&rt::Leaf<$inner>> {
-                    <$inner as rt::Peel>::leaf($lend)
+                fn leaf($this: &Self) -> rt::Option<&rt::Leaf<$inner, $lens>> {
+                    <$inner as rt::Peel<$lens>>::leaf($lend)
                 }
 
                 #[inline]
-                fn check_wrappers<__Mode: rt::Mode>(pair: rt::Pair<'_, rt::Leaf<$inner>>) -> rt::Flow {
-                    <$inner as rt::Peel>::check_wrappers::<__Mode>(pair)
+                fn check_wrappers<__Mode: rt::Mode>(pair: rt::Pair<'_, rt::Leaf<$inner, $lens>>) -> rt::Flow {
+                    <$inner as rt::Peel<$lens>>::check_wrappers::<__Mode>(pair)
                 }
             }
 
-            impl<$($generics)*> rt::Value for $outer where $inner: rt::Value {
-                const OWN_TRANSITIONS: bool = <$inner as rt::Value>::OWN_TRANSITIONS;
-                const TRANSITIONS: bool = <$inner as rt::Value>::OWN_TRANSITIONS;
-                const UNPAIRED_TRANSITIONS: bool = <$inner as rt::Value>::UNPAIRED_TRANSITIONS;
+            impl<$($generics)*> rt::Value<$lens> for $outer where $inner: rt::Value<$lens> {
+                const OWN_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::OWN_TRANSITIONS;
+                const NEAR_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::OWN_TRANSITIONS;
+                const FAR_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::NEAR_TRANSITIONS;
+            }
 
-                $crate::__describe_as!(|builder| <$inner as rt::Value>::describe(builder));
+            $crate::__if_describing! {
+                impl<$($generics)*> rt::describe::Describe<$lens> for $outer where $inner: rt::describe::Describe<$lens> {
+                    fn describe(builder: &mut rt::describe::Builder) -> rt::describe::Type {
+                        let ty = <$inner as rt::describe::Describe<$lens>>::describe(builder);
+                        $(builder.narrow($reader);)?
+                        ty
+                    }
+                }
             }
         };
     };
-    ($outer:ty => $inner:ty, |$this:pat_param| $lend:expr $(,)?) => {
-        $crate::validate_as!([] $outer => $inner, |$this| $lend);
-    };
 }
 
-/// Writes `Value::describe` if this crate, not the caller's, has the feature `describe`.
-#[cfg(feature = "describe")]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __describe_as {
-    (|$builder:pat_param| $type:expr) => {
-        #[inline]
-        fn describe($builder: &mut $crate::describe::Builder) -> $crate::describe::Type {
-            $type
-        }
-    };
+macro_rules! pointers {
+    ($($pointer:ty $(: $bound:ident)?),*) => {$(
+        __lend!([T: ?Sized $(+ $bound)?, L: Lens] $pointer => T, |this| this, lens = L);
+    )*};
 }
 
-#[cfg(not(feature = "describe"))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __describe_as {
-    (|$builder:pat_param| $type:expr) => {};
-}
-
-validate_as!([T: ?Sized] &T => T, |this| this);
-validate_as!([T: ?Sized] &mut T => T, |this| this);
-validate_as!([T: ?Sized] Box<T> => T, |this| this);
-validate_as!([T: ?Sized] Rc<T> => T, |this| this);
-validate_as!([T: ?Sized] Arc<T> => T, |this| this);
-validate_as!([T: ToOwned + ?Sized] Cow<'_, T> => T, |this| this);
+pointers!(&T, &mut T, Box<T>, Rc<T>, Arc<T>, Cow<'_, T>: ToOwned);
 validate_as!(String => str, |this| this);

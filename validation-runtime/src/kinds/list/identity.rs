@@ -3,12 +3,10 @@
 use std::fmt::Write;
 use std::marker::PhantomData;
 
-use crate::engine::equality::{self, Depth, Hasher};
-use crate::engine::record::{Label, Visitor};
-use crate::engine::value::{Value, shown};
 use crate::error::Shown;
 use crate::kinds::record::{Hashing, Same, Selection};
-use crate::kinds::{Compare, Kind, Refine};
+use crate::value::{self, Compare, Kind, Label, ListOrder, Refine, Traits, Value, Visitor, shown};
+use crate::walk::{Comparison, Hasher, Step};
 
 /// By default an item is identified by its whole value.
 pub trait Identity {
@@ -16,15 +14,16 @@ pub trait Identity {
     const ORDERED: bool;
     /// Whether an item can change and keep its identity.
     const KEYED: bool = false;
+    const ORDER: ListOrder = if Self::ORDERED { ListOrder::Counts } else { ListOrder::Set };
 
     #[inline]
-    fn same<T: Value<V>, V>(a: &T, b: &T, depth: Depth) -> bool {
-        equality::same::<T, V>(a, b, depth)
+    fn same<T: Value<V>, V>(a: &T, b: &T, comparison: Comparison) -> bool {
+        value::same::<T, V>(a, b, comparison)
     }
 
     #[inline]
-    fn hash<T: Value<V>, V>(item: &T, state: &mut Hasher, depth: Depth) {
-        equality::hash::<T, V>(item, state, depth);
+    fn hash<T: Value<V>, V>(item: &T, state: &mut Hasher, comparison: Comparison) {
+        value::hash::<T, V>(item, state, comparison);
     }
 
     fn show<T: Value<V>, V>(item: &T) -> Option<Shown> {
@@ -52,24 +51,25 @@ pub struct Keyed<Keys, const ORDERED: bool>(PhantomData<Keys>);
 impl<Keys: Selection, const ORDERED: bool> Identity for Keyed<Keys, ORDERED> {
     const ORDERED: bool = ORDERED;
     const KEYED: bool = true;
+    const ORDER: ListOrder = if ORDERED { ListOrder::Counts } else { ListOrder::Keyed(Keys::has) };
 
     #[inline]
-    fn same<T: Value<V>, V>(a: &T, b: &T, depth: Depth) -> bool {
+    fn same<T: Value<V>, V>(a: &T, b: &T, comparison: Comparison) -> bool {
         match (T::leaf(a), T::leaf(b)) {
-            (Some(a), Some(b)) => T::Kind::zip(a, b, &mut Same::<Keys>::new(depth)),
+            (Some(a), Some(b)) => T::Kind::zip(a, b, &mut Same::<Keys>::new(comparison)),
             (a, b) => a.is_none() && b.is_none(),
         }
     }
 
     #[inline]
-    fn hash<T: Value<V>, V>(item: &T, state: &mut Hasher, depth: Depth) {
+    fn hash<T: Value<V>, V>(item: &T, state: &mut Hasher, comparison: Comparison) {
         if let Some(item) = T::leaf(item) {
-            T::Kind::zip(item, item, &mut Hashing::<Keys>::new(state, depth));
+            T::Kind::zip(item, item, &mut Hashing::<Keys>::new(state, comparison));
         }
     }
 
     fn show<T: Value<V>, V>(item: &T) -> Option<Shown> {
-        let item = T::leaf(item).filter(|_| !T::SENSITIVE)?;
+        let item = T::leaf(item).filter(|_| !T::TRAITS.has(Traits::SENSITIVE))?;
         let mut keys = ShowKeys::<Keys>(String::new(), PhantomData);
         T::Kind::zip(item, item, &mut keys);
         (!keys.0.is_empty()).then(|| Shown::Verbatim(keys.0 + "}"))
@@ -80,13 +80,14 @@ impl<Keys: Selection, const ORDERED: bool> Identity for Keyed<Keys, ORDERED> {
 struct ShowKeys<Keys>(String, PhantomData<Keys>);
 
 impl<Keys: Selection> Visitor for ShowKeys<Keys> {
-    fn field<T: Value<V> + ?Sized, V>(&mut self, label: Label, value: &T, _: &T) -> bool {
+    fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
         if Keys::has(label.id)
-            && !label.sensitive
+            && !label.is_sensitive
+            && let Step::Field(name) = label.step
             && let Some(value) = shown::<T, V>(value)
         {
             let lead = if self.0.is_empty() { '{' } else { ',' };
-            return write!(self.0, "{lead}\"{}\":{value}", label.step).is_ok();
+            return write!(self.0, "{lead}\"{name}\":{value}").is_ok();
         }
         true
     }

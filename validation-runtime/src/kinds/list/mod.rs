@@ -1,36 +1,52 @@
 //! Lists and sets, whose items pair by identity.
 
 pub mod identity;
+mod pairing;
 pub(crate) mod search;
 
 use std::hash::Hasher as _;
 use std::marker::PhantomData;
 
 use identity::{Atomic, Identity};
-use search::{Index, is_permutation};
+use search::{Index, by, is_permutation};
 
-use super::domain::Incomparable;
-use super::{Collection, Compare, Holds, Kind, Refine, descend_into_items, items_have_rules};
-#[cfg(feature = "cel")]
-use crate::cel;
-#[cfg(feature = "describe")]
-use crate::describe::{Builder, Type};
-use crate::engine::equality::{self, Depth, Hasher, Window, hash_unordered};
-use crate::engine::scope::{Scope, Step};
-use crate::engine::slot::{Mode, Pair};
-use crate::engine::value::{Peel, Value, is_or_holds_secret};
-use crate::engine::view::Plain;
+use super::{sort_key, visit_sorted};
 use crate::error::Shown;
+use crate::value::domain::Incomparable;
+use crate::value::{
+    self, Collection, Compare, Holds, Inspector, ItemKind, Kind, ListOrder, Pair, Plain, Refine,
+    Value,
+};
+use crate::walk::{
+    Base, Comparison, Flag, Hasher, Likeness, Mode, Scope, Step, Window, hash_unordered, when,
+};
 
 pub trait Sequence {
     type Item;
+    /// Whether the order of `items` differs from run to run.
+    type Hashed: Flag;
 
     /// Whether it is a Rust set, whose order never counts.
     const SET: bool = false;
-    /// Whether the order of `items` differs from run to run.
-    const HASHED: bool = false;
 
     fn items(&self) -> impl ExactSizeIterator<Item = &Self::Item> + Clone;
+
+    #[inline]
+    fn len(&self) -> usize {
+        self.items().len()
+    }
+
+    /// The items with the positions that paths give them.
+    #[inline]
+    fn numbered(&self) -> impl Iterator<Item = (usize, &Self::Item)> + Clone {
+        self.items().enumerate()
+    }
+
+    /// The same, one at a time.
+    #[inline]
+    fn each<'a>(&'a self, mut visit: impl FnMut(usize, &'a Self::Item)) {
+        self.numbered().for_each(|(index, item)| visit(index, item));
+    }
 
     fn with_empty(f: impl FnOnce(&Self));
 }
@@ -51,7 +67,7 @@ impl<L: Sequence + ?Sized, I, V> Kind for List<L, I, V> {
 
     #[inline]
     fn is_empty(leaf: &L) -> bool {
-        leaf.items().len() == 0
+        leaf.len() == 0
     }
 
     fn with_empty(f: impl FnOnce(&L)) {
@@ -59,116 +75,80 @@ impl<L: Sequence + ?Sized, I, V> Kind for List<L, I, V> {
     }
 }
 
-type ItemKind<L, V> = <<L as Sequence>::Item as Peel<V>>::Kind;
-
 impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> List<L, I, V> {
     const ORDERED: bool = I::ORDERED && !L::SET;
 
     #[inline]
-    fn unchanged<'a>(new: &'a L, old: &'a L, depth: Depth<'a>) -> impl Iterator<Item = bool> {
-        new.items().zip(old.items()).map(move |(new, old)| equality::same::<_, V>(new, old, depth))
+    fn unchanged<'a>(new: &'a L, old: &'a L, inside: Comparison<'a>) -> impl Iterator<Item = bool> {
+        new.items().zip(old.items()).map(move |(new, old)| value::same::<_, V>(new, old, inside))
     }
 
-    /// Visits each item that may have changed, with an equal stored item if there is one, and
-    /// otherwise with the first stored item of its identity.
+    /// Visits the items in `window` with their positions, which in a hash set are by rank.
     #[inline]
-    fn pair_with_stored<'a>(
-        new: &'a L,
-        old: &'a L,
-        pair: &Pair<'_, L>,
-        mut visit: impl FnMut(usize, &'a L::Item, Option<&'a L::Item>),
-    ) {
-        let depth = pair.scope.depth();
-        let compares_first = I::KEYED && depth.compares_first::<ItemKind<L, V>>();
-        let same = |a, b: &&L::Item| equality::same::<_, V>(a, *b, depth);
-        let mut by_value = Index::<_, _, Atomic, V>::new(old.items(), depth);
-        let mut by_identity = Index::<_, _, I, V>::new(old.items(), depth);
-        let mut in_place = pair.window.of(old.items());
-        // The ends of a window are known to differ, but may be all that does.
-        let tries_in_place = pair.window.len() > 1 && (compares_first || !I::KEYED);
-        Self::for_each(new, pair.window, &pair.scope, |index, item| {
-            let beside = in_place.next().filter(|old| tries_in_place && same(item, old));
-            let (equal, first) = match beside {
-                Some(_) => (beside, None),
-                None if !I::KEYED => (by_value.first(item), None),
-                None => match by_identity.copies(item) {
-                    Some(copies) if copies.count > 1 => (by_value.first(item), Some(copies.first)),
-                    only => {
-                        let only = only.map(|copies| copies.first);
-                        (only.filter(|old| tries_in_place && same(item, old)), only)
-                    }
-                },
-            };
-            if equal.is_none() || pair.rechecks() {
-                visit(index, item, equal.or(first));
+    fn for_each<'a>(list: &'a L, window: Window, scope: &Scope, mut visit: impl FnMut(usize, &'a L::Item)) {
+        if L::Hashed::IS_ON {
+            when!(L::Hashed, {
+                let comparison = scope.comparison(Likeness::Equal);
+                visit_sorted(scope, list.items(), |item| sort_key::<_, V>(*item, comparison), visit);
+            });
+        } else {
+            for (index, item) in window.of(list.numbered()) {
+                visit(index, item);
             }
-        });
+        }
     }
 }
 
 impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Compare for List<L, I, V> {
-    const HAS_RULES: bool = items_have_rules::<L::Item, V>();
+    const HAS_RULES: bool = L::Item::MAY_HAVE_RULES;
+    const STRANDS_TRANSITIONS: bool =
+        if I::KEYED { <L::Item as Value<V>>::STRANDS_TRANSITIONS } else { L::Item::FAR_TRANSITIONS };
 
     #[inline]
-    fn same(a: &L, b: &L, depth: Depth) -> bool {
-        if Self::len(a) != Self::len(b) {
+    fn same(a: &L, b: &L, comparison: Comparison) -> bool {
+        if a.len() != b.len() {
             return false;
         }
-        let Some(depth) = depth.of_items::<ItemKind<L, V>>() else { return true };
-        Self::unchanged(a, b, depth).position(|same| !same).is_none_or(|first| {
-            !Self::ORDERED
-                && is_permutation::<_, V>(a.items().skip(first), b.items().skip(first), depth)
+        let Some(inside) = comparison.of_items(ItemKind::<Self>::NESTS) else { return true };
+        Self::unchanged(a, b, inside).position(|same| !same).is_none_or(|first| {
+            let order_counts = Self::ORDERED || (inside.is(Likeness::Exact) && !L::Hashed::IS_ON);
+            !order_counts
+                && is_permutation::<_, V>(a.items().skip(first), b.items().skip(first), inside)
         })
     }
 
-    fn hash(leaf: &L, state: &mut Hasher, depth: Depth) {
-        let Some(depth) = depth.of_items::<ItemKind<L, V>>() else { return };
-        state.write_usize(Self::len(leaf));
-        let hash = |item, state: &mut Hasher| equality::hash::<L::Item, V>(item, state, depth);
-        if Self::ORDERED {
+    fn hash(leaf: &L, state: &mut Hasher, comparison: Comparison) {
+        let Some(inside) = comparison.of_items(ItemKind::<Self>::NESTS) else { return };
+        state.write_usize(leaf.len());
+        let hash = |item, state: &mut Hasher| value::hash::<L::Item, V>(item, state, inside);
+        if Self::ORDERED || (inside.is(Likeness::Exact) && !L::Hashed::IS_ON) {
             leaf.items().for_each(|item| hash(item, state));
         } else {
             hash_unordered(leaf.items(), state, hash);
         }
     }
 
-    fn holds_secret(leaf: &L, depth: Depth) -> bool {
-        leaf.items().any(|item| is_or_holds_secret::<_, V>(item, depth))
-    }
-
     #[inline]
-    fn changes(new: &L, old: &L, depth: Depth) -> Option<Window> {
-        if L::HASHED || !depth.compares_first::<ItemKind<L, V>>() {
+    fn changes(new: &L, old: &L, comparison: Comparison) -> Option<Window> {
+        if L::Hashed::IS_ON || !comparison.comes_first(ItemKind::<Self>::COMPOSITE) {
             return Some(Window::ALL);
         }
-        let unchanged = Self::unchanged(new, old, depth.of_items::<ItemKind<L, V>>()?);
-        Window::around(unchanged, Self::len(new), Self::len(old))
+        let inside = comparison.of_items(ItemKind::<Self>::NESTS)?;
+        Window::around(Self::unchanged(new, old, inside), new.len(), old.len())
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn descend<U: Mode>(_: &L, pair: Pair<'_, L>) {
-        if items_have_rules::<L::Item, V>() {
-            descend_into_items::<Self, U>(pair);
-        }
+    fn descend<M: Mode>(_: &L, pair: Pair<'_, L>) {
+        Self::each_item::<M>(pair, L::Item::check::<M>);
     }
 
-    #[cfg(feature = "cel")]
-    const OUTLINE: cel::Outline = cel::Outline::List;
-
-    #[cfg(feature = "cel")]
-    fn parts() -> impl cel::Parts {
-        L::Item::part()
-    }
-
-    #[cfg(feature = "cel")]
-    fn to_cel(leaf: &L, reads: &cel::Reads, converter: cel::Converter) -> cel::Data {
-        converter.list::<_, V>(leaf.items(), Self::ORDERED, reads)
-    }
-
-    #[cfg(feature = "describe")]
-    fn describe(builder: &mut Builder) -> Type {
-        let item = Box::new(L::Item::describe(builder));
-        if L::SET { Type::Set(item) } else { Type::List(item) }
+    fn inspect<N: Inspector>(leaf: &L, inspector: N) -> N::Output {
+        let order = match I::ORDER {
+            _ if L::Hashed::IS_ON => ListOrder::Hashed,
+            ListOrder::Counts if L::SET => ListOrder::Set,
+            order => order,
+        };
+        inspector.list::<_, V>(leaf.items(), order)
     }
 }
 
@@ -178,41 +158,54 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
 
     #[inline]
     fn len(leaf: &L) -> usize {
-        leaf.items().len()
+        leaf.len()
     }
 
-    #[inline]
-    fn pair_items<'a, U: Mode>(
-        new: &'a L,
-        old: Option<&'a L>,
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn each_item<M: Mode>(
         pair: Pair<'_, L>,
-        mut visit: impl FnMut(Scope<'_>, &'a L::Item, Option<&'a L::Item>),
+        mut visit: impl FnMut(Scope<'_>, &L::Item, Option<&L::Item>),
     ) {
-        let mut visit = |index, new, old| visit(pair.scope.next(Step::Index(index)), new, old);
-        match old {
-            Some(old) if U::UPDATE => Self::pair_with_stored(new, old, &pair, visit),
-            _ => Self::for_each(new, Window::ALL, &pair.scope, |index, item| {
-                visit(index, item, None)
+        let (Some(new), mut scope) = (pair.new, pair.scope) else { return };
+        if ItemKind::<Self>::NESTS && !scope.deepen() {
+            return;
+        }
+        let base = scope.base::<M>();
+        match pair.old {
+            Some(Some(old)) if M::UPDATE => _ = when!(M::Update, {
+                Self::pair_with_stored(new, old, pair.window, &scope, |index, new, old| {
+                    visit(base.child(Step::Index(index)), new, old);
+                })
             }),
+            _ if L::Hashed::IS_ON => _ = when!(L::Hashed, {
+                Self::for_each(new, Window::ALL, &scope, |index, item| {
+                    visit(base.child(Step::Index(index)), item, None);
+                })
+            }),
+            _ => new.each(
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |index, item| visit(base.child(Step::Index(index)), item, None),
+            ),
         }
     }
 
     fn missing_items(
         these: &L,
         those: Option<&L>,
-        scope: &Scope,
-        mut visit: impl FnMut(Scope<'_>, Option<Shown>),
+        base: Base<'_>,
+        mut visit: impl FnMut(Scope<'_>, &L::Item, Option<Shown>),
     ) {
-        let depth = scope.depth();
+        let scope = base.child(Step::Stay);
+        let equal = scope.comparison(Likeness::Equal);
         let mut those =
-            those.map(|those| (those.items(), Index::<_, _, I, V>::new(those.items(), depth)));
-        Self::for_each(these, Window::ALL, scope, |index, item| {
+            those.map(|those| (those.items(), Index::new(those.items(), by::<I, V>(equal))));
+        Self::for_each(these, Window::ALL, &scope, |index, item| {
             let found = those.as_mut().is_some_and(|(in_place, all)| {
-                in_place.next().is_some_and(|other| I::same::<_, V>(item, other, depth))
+                in_place.next().is_some_and(|other| I::same::<_, V>(item, other, equal))
                     || all.first(item).is_some()
             });
             if !found {
-                visit(scope.child(Step::Index(index)), I::show::<_, V>(item));
+                visit(base.child(Step::Index(index)), item, I::show::<_, V>(item));
             }
         });
     }
@@ -223,39 +216,29 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
     label = "the tagged value is not one",
     note = "for a map write `min_properties`, `max_properties` or `entry`; for a string, `min_length` or `max_length`"
 )]
-pub trait ListKind: Collection<Leaf: Sequence<Item = Self::Item>> {
+pub trait ListKind: Collection<Leaf = Self::List> {
+    type List: Sequence<Item = Self::Item> + ?Sized;
     type Identity: Identity;
 
-    #[inline]
-    fn items<'a>(list: &'a Self::Leaf) -> impl ExactSizeIterator<Item = &'a Self::Item> + Clone
+    /// Visits all the items with their positions, in an order that is the same on every run.
+    fn in_order<'a>(list: &'a Self::List, scope: &Scope, visit: impl FnMut(usize, &'a Self::Item))
     where
-        Self::Item: 'a,
-    {
-        list.items()
-    }
-
-    /// Visits the items in `window` with their positions, which in a hash set are by rank.
-    #[inline]
-    fn for_each<'a>(
-        list: &'a Self::Leaf,
-        window: Window,
-        scope: &Scope,
-        mut visit: impl FnMut(usize, &'a Self::Item),
-    ) where
-        Self::Item: 'a,
-    {
-        if <Self::Leaf>::HASHED {
-            let order =
-                |item: &&Self::Item| equality::sort_key::<_, Self::View>(*item, scope.depth());
-            scope.visit_sorted(list.items(), order, visit);
-        } else {
-            for (index, item) in window.of(list.items().enumerate()) {
-                visit(index, item);
-            }
-        }
-    }
+        Self::Item: 'a;
 }
 
 impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> ListKind for List<L, I, V> {
+    type List = L;
     type Identity = I;
+
+    fn in_order<'a>(list: &'a L, scope: &Scope, mut visit: impl FnMut(usize, &'a L::Item))
+    where
+        L::Item: 'a,
+    {
+        let mut items: Vec<_> = list.numbered().collect();
+        when!(L::Hashed, {
+            items.sort_by_cached_key(|(_, it)| sort_key::<_, V>(*it, scope.comparison(Likeness::Equal)));
+            items.iter_mut().enumerate().for_each(|(rank, item)| item.0 = rank);
+        });
+        items.into_iter().for_each(|(index, item)| visit(index, item));
+    }
 }

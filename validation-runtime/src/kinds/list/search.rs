@@ -6,8 +6,9 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
 use super::identity::Identity;
-use crate::engine::equality::{self, Depth, Hasher, finish, fixed_hasher, random_hasher};
-use crate::engine::value::Value;
+use crate::error::Shown;
+use crate::value::{self, Value};
+use crate::walk::{Comparison, Hasher, finish, fixed_hasher, random_hasher};
 
 /// The longest list that is never put in a hash table.
 pub(crate) const SHORT: usize = 32;
@@ -15,40 +16,76 @@ pub(crate) const SHORT: usize = 32;
 /// How many scans of a long list cost less than hashing it.
 pub(crate) const FEW: usize = 4;
 
-/// The items that share an identity.
+/// What makes two items copies of each other.
+pub(crate) trait Criterion<T>: Copy {
+    fn same(self, a: &T, b: &T) -> bool;
+
+    fn hash(self, item: &T, state: &mut Hasher);
+
+    /// What the copies have in common.
+    fn show(self, item: &T) -> Option<Shown>;
+
+    #[inline]
+    fn digest(self, item: &T, hasher: &Hasher) -> u64 {
+        finish(hasher, |state| self.hash(item, state))
+    }
+}
+
+/// Items, seen through `V`, that share the identity `I`.
+pub(crate) struct By<'a, I, V>(Comparison<'a>, PhantomData<(I, V)>);
+
+#[inline]
+pub(crate) fn by<I, V>(comparison: Comparison<'_>) -> By<'_, I, V> {
+    By(comparison, PhantomData)
+}
+
+impl<I, V> Copy for By<'_, I, V> {}
+
+impl<I, V> Clone for By<'_, I, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Value<V>, I: Identity, V> Criterion<T> for By<'_, I, V> {
+    #[inline]
+    fn same(self, a: &T, b: &T) -> bool {
+        I::same::<T, V>(a, b, self.0)
+    }
+
+    #[inline]
+    fn hash(self, item: &T, state: &mut Hasher) {
+        I::hash::<T, V>(item, state, self.0);
+    }
+
+    fn show(self, item: &T) -> Option<Shown> {
+        I::show::<T, V>(item)
+    }
+}
+
+/// The items that are copies of each other.
 pub(crate) struct Copies<'a, T> {
     pub first: &'a T,
     pub count: usize,
 }
 
-/// Looks up items by the identity `I`.
-pub(crate) struct Index<'a, 'd, Items, T, I, V> {
+/// Looks up the copies of an item.
+pub(crate) struct Index<'a, Items, T, C> {
     items: Items,
-    depth: Depth<'d>,
+    criterion: C,
     scans: usize,
     table: Option<(Hasher, HashTable<Copies<'a, T>>)>,
-    identity: PhantomData<(I, V)>,
 }
 
-impl<'a, 'd, Items, T, I, V> Index<'a, 'd, Items, T, I, V>
-where
-    Items: ExactSizeIterator<Item = &'a T> + Clone,
-    T: Value<V>,
-    I: Identity,
-{
+impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>> Index<'a, Items, T, C> {
     #[inline]
-    pub(crate) fn new(items: Items, depth: Depth<'d>) -> Self {
-        Self { items, depth, scans: 0, table: None, identity: PhantomData }
+    pub(crate) fn new(items: Items, criterion: C) -> Self {
+        Self { items, criterion, scans: 0, table: None }
     }
 
-    /// The first item with the identity of `item`.
     #[inline]
     pub(crate) fn first(&mut self, item: &T) -> Option<&'a T> {
-        if self.scans() {
-            self.scan(item).next()
-        } else {
-            self.look_up(item).map(|copies| copies.first)
-        }
+        if self.scans() { self.scan(item).next() } else { Some(self.look_up(item)?.first) }
     }
 
     #[inline]
@@ -68,78 +105,64 @@ where
 
     #[inline]
     fn scan(&self, item: &T) -> impl Iterator<Item = &'a T> {
-        let depth = self.depth;
-        self.items.clone().filter(move |other| I::same::<T, V>(item, other, depth))
+        let criterion = self.criterion;
+        self.items.clone().filter(move |other| criterion.same(item, other))
     }
 
     fn look_up(&mut self, item: &T) -> Option<Copies<'a, T>> {
-        let depth = self.depth;
+        let criterion = self.criterion;
         let (hasher, table) = self.table.get_or_insert_with(|| {
             let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(self.items.len()));
             for first in self.items.clone() {
-                let entry = entry::<T, I, V, _>(
-                    &mut table,
-                    first,
-                    |copies: &Copies<T>| copies.first,
-                    &hasher,
-                    depth,
-                );
+                let entry = entry(&mut table, first, |it: &Copies<T>| it.first, &hasher, criterion);
                 entry.or_insert(Copies { first, count: 0 }).get_mut().count += 1;
             }
             (hasher, table)
         });
-        let hash = hash_of::<T, I, V>(item, hasher, depth);
-        let found = table.find(hash, |copies| I::same::<T, V>(item, copies.first, depth))?;
+        let found = table.find(criterion.digest(item, hasher), |it| criterion.same(item, it.first))?;
         Some(Copies { ..*found })
     }
 }
 
 #[inline]
-fn hash_of<T: Value<V>, I: Identity, V>(item: &T, hasher: &Hasher, depth: Depth) -> u64 {
-    finish(hasher, |state| I::hash::<T, V>(item, state, depth))
-}
-
-#[inline]
-fn entry<'t, 'a, T: Value<V> + 'a, I: Identity, V, E>(
+fn entry<'t, 'a, T: 'a, E>(
     table: &'t mut HashTable<E>,
     item: &T,
     item_of: impl Fn(&E) -> &'a T,
     hasher: &Hasher,
-    depth: Depth,
+    criterion: impl Criterion<T>,
 ) -> Entry<'t, E> {
     table.entry(
-        hash_of::<T, I, V>(item, hasher, depth),
-        |entry| I::same::<T, V>(item, item_of(entry), depth),
-        |entry| hash_of::<T, I, V>(item_of(entry), hasher, depth),
+        criterion.digest(item, hasher),
+        |entry| criterion.same(item, item_of(entry)),
+        |entry| criterion.digest(item_of(entry), hasher),
     )
 }
 
-/// Whether two items share an identity.
+/// Whether any item has a copy.
 #[inline]
-pub(crate) fn has_repeats<'a, T: Value<V> + 'a, I: Identity, V>(
+pub(crate) fn has_repeats<'a, T: 'a>(
     mut items: impl ExactSizeIterator<Item = &'a T> + Clone,
-    depth: Depth,
+    criterion: impl Criterion<T>,
 ) -> bool {
     if items.len() > SHORT {
         let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(items.len()));
-        return items.any(|item| {
-            match entry::<T, I, V, &T>(&mut table, item, |seen| seen, &hasher, depth) {
-                Entry::Occupied(_) => true,
-                Entry::Vacant(place) => {
-                    place.insert(item);
-                    false
-                }
+        return items.any(|item| match entry(&mut table, item, |seen: &&T| seen, &hasher, criterion) {
+            Entry::Occupied(_) => true,
+            Entry::Vacant(place) => {
+                place.insert(item);
+                false
             }
         });
     }
     // One bit for each hash seen spares almost every comparison.
     let (hasher, mut seen) = (fixed_hasher(), [0_u64; 8]);
     items.clone().enumerate().any(|(index, item)| {
-        let hash = hash_of::<T, I, V>(item, &hasher, depth);
+        let hash = criterion.digest(item, &hasher);
         let (word, bit) = (&mut seen[(hash >> 61) as usize], 1 << (hash % 64));
         let suspect = *word & bit != 0;
         *word |= bit;
-        suspect && items.clone().take(index).any(|earlier| I::same::<T, V>(item, earlier, depth))
+        suspect && items.clone().take(index).any(|earlier| criterion.same(item, earlier))
     })
 }
 
@@ -149,11 +172,11 @@ pub(crate) fn has_repeats<'a, T: Value<V> + 'a, I: Identity, V>(
 pub(crate) fn is_permutation<'a, T: Value<V> + 'a, V>(
     mut a: impl ExactSizeIterator<Item = &'a T>,
     b: impl Iterator<Item = &'a T> + Clone,
-    depth: Depth,
+    comparison: Comparison,
 ) -> bool {
     // After an edit the first item has no equal at all, which one scan shows.
     let Some(first) = a.next() else { return true };
-    let moved = b.clone().skip(1).position(|other| equality::same::<T, V>(first, other, depth));
+    let moved = b.clone().skip(1).position(|other| value::same::<T, V>(first, other, comparison));
     let Some(moved) = moved else { return false };
     let b = b.enumerate().filter(|(index, _)| *index != moved + 1).map(|(_, item)| item);
 
@@ -161,28 +184,28 @@ pub(crate) fn is_permutation<'a, T: Value<V> + 'a, V>(
         let mut pool = [(0, first); SHORT];
         pool.iter_mut().zip(b).for_each(|(place, item)| place.1 = item);
         let len = a.len();
-        return take_each::<T, V>(a, &mut pool[..len], depth);
+        return take_each::<T, V>(a, &mut pool[..len], comparison);
     }
     let hasher = random_hasher();
-    let hashed = |item| (finish(&hasher, |state| equality::hash::<T, V>(item, state, depth)), item);
+    let hashed = |item| (finish(&hasher, |state| value::hash::<T, V>(item, state, comparison)), item);
     let (mut a, mut b): (Vec<_>, Vec<_>) = (a.map(hashed).collect(), b.map(hashed).collect());
     a.sort_unstable_by_key(|(hash, _)| *hash);
     b.sort_unstable_by_key(|(hash, _)| *hash);
     a.iter().zip(&b).all(|(a, b)| a.0 == b.0)
         && a.chunk_by(|x, y| x.0 == y.0)
             .zip(b.chunk_by_mut(|x, y| x.0 == y.0))
-            .all(|(run, pool)| take_each::<T, V>(run.iter().map(|(_, item)| *item), pool, depth))
+            .all(|(run, pool)| take_each::<T, V>(run.iter().map(|(_, item)| *item), pool, comparison))
 }
 
 /// Whether each item finds an equal of its own in `pool`.
 fn take_each<'a, T: Value<V> + 'a, V>(
     items: impl Iterator<Item = &'a T>,
     pool: &mut [(u64, &T)],
-    depth: Depth,
+    comparison: Comparison,
 ) -> bool {
     items.enumerate().all(|(taken, item)| {
         let found =
-            pool[taken..].iter().position(|(_, other)| equality::same::<T, V>(item, other, depth));
+            pool[taken..].iter().position(|(_, other)| value::same::<T, V>(item, other, comparison));
         found.inspect(|found| pool.swap(taken, taken + found)).is_some()
     })
 }

@@ -7,11 +7,14 @@ use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::jiff::Timestamp;
 
-use crate::{Context, Error, Quoted, Validate, parse};
+use validation_language::parse;
+
+use crate::value::Plain;
+use crate::{Context, Error, Quoted, Validate};
 
 /// As apimachinery's `ValidateCondition`.
 #[derive(Validate)]
-#[k8s(crate = crate, remote = meta::Condition)]
+#[k8s(crate = crate, family = Plain, remote = meta::Condition)]
 #[serde(rename_all = "camelCase")]
 struct Condition {
     #[k8s(custom = not_zero_time)]
@@ -41,7 +44,7 @@ fn not_zero_time(time: &Timestamp, _: Option<&Timestamp>, context: &Context) {
 
 /// As apimachinery's `ValidateLabelSelector`.
 #[derive(Validate)]
-#[k8s(crate = crate, remote = meta::LabelSelector)]
+#[k8s(crate = crate, family = Plain, remote = meta::LabelSelector)]
 #[serde(rename_all = "camelCase")]
 struct LabelSelector {
     match_expressions: Option<Vec<meta::LabelSelectorRequirement>>,
@@ -50,7 +53,7 @@ struct LabelSelector {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = meta::LabelSelectorRequirement)]
+#[k8s(crate = crate, family = Plain, remote = meta::LabelSelectorRequirement)]
 struct LabelSelectorRequirement {
     #[k8s(format = "k8s-label-key")]
     #[serde(default)]
@@ -66,7 +69,7 @@ struct LabelSelectorRequirement {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = core::ResourceRequirements)]
+#[k8s(crate = crate, family = Plain, remote = core::ResourceRequirements)]
 #[k8s(custom(requests_within_limits, fields(requests, limits)))]
 struct ResourceRequirements {
     claims: Option<Vec<core::ResourceClaim>>,
@@ -107,7 +110,7 @@ fn amounts((request, limit): (&str, &str)) -> Option<(parse::Quantity, parse::Qu
 fn above_limit(name: &str, (request, limit): (&str, &str), context: &Context) -> Error {
     let entry_of = |map| context.path().child(map).key(name);
     let mut detail = format!("must be at most {}", entry_of("limits"));
-    if !context.scope.is_sensitive() {
+    if !context.is_sensitive() {
         detail += &format!(" ({})", Quoted(limit));
     }
     Error::invalid(entry_of("requests"), detail).with_origin("maximum").with_value(request)

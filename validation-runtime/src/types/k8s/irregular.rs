@@ -8,9 +8,10 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1 as meta;
 use k8s_openapi::apimachinery::pkg::runtime::RawExtension;
 
 use crate::Validate;
+use crate::value::Plain;
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = k8s_openapi::List)]
+#[k8s(crate = crate, family = Plain, remote = k8s_openapi::List)]
 #[serde(default)]
 struct List<T: ListableResource> {
     #[k8s(list_type = "atomic")]
@@ -19,7 +20,7 @@ struct List<T: ListableResource> {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = meta::WatchEvent)]
+#[k8s(crate = crate, family = Plain, remote = meta::WatchEvent)]
 #[serde(tag = "type", content = "object", rename_all = "UPPERCASE")]
 #[expect(clippy::large_enum_variant, reason = "it has the shape of the real one")]
 enum WatchEvent<T> {
@@ -39,7 +40,7 @@ enum WatchEvent<T> {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = meta::Patch)]
+#[k8s(crate = crate, family = Plain, remote = meta::Patch)]
 #[serde(untagged)]
 enum Patch {
     Json(Vec<serde_json::Value>),
@@ -48,7 +49,7 @@ enum Patch {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = schema::JSONSchemaPropsOrArray)]
+#[k8s(crate = crate, family = Plain, remote = schema::JSONSchemaPropsOrArray)]
 #[serde(untagged)]
 enum JSONSchemaPropsOrArray {
     Schema(Box<schema::JSONSchemaProps>),
@@ -56,7 +57,7 @@ enum JSONSchemaPropsOrArray {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = schema::JSONSchemaPropsOrBool)]
+#[k8s(crate = crate, family = Plain, remote = schema::JSONSchemaPropsOrBool)]
 #[serde(untagged)]
 enum JSONSchemaPropsOrBool {
     Schema(Box<schema::JSONSchemaProps>),
@@ -64,7 +65,7 @@ enum JSONSchemaPropsOrBool {
 }
 
 #[derive(Validate)]
-#[k8s(crate = crate, remote = schema::JSONSchemaPropsOrStringArray)]
+#[k8s(crate = crate, family = Plain, remote = schema::JSONSchemaPropsOrStringArray)]
 #[serde(untagged)]
 enum JSONSchemaPropsOrStringArray {
     Schema(Box<schema::JSONSchemaProps>),

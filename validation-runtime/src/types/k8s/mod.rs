@@ -4,9 +4,7 @@
 //! single `values`, or derive `Validate` through a stand-in: `#[k8s(remote = …)]` implements the
 //! traits for the named type instead.
 
-#[expect(dead_code, reason = "only the derive reads a stand-in")]
 mod built_in;
-#[expect(dead_code, reason = "only the derive reads a stand-in")]
 mod irregular;
 #[cfg(feature = "cel")]
 mod outline;

@@ -1,13 +1,13 @@
 //! Lets the compiler check the fields that a `cel` rule reads in a row of the table.
 
-use crate::cel::Part;
-use crate::engine::value::Value;
+use crate::cel::outline::Part;
+use crate::value::Peel;
 
 /// The outline of a struct from each field's Rust name and wire name, without its type.
 macro_rules! outline {
     ($($field:ident $wire_name:literal)*) => {
         const OUTLINE: cel::Outline = cel::Outline::Record(&[$(cel::Member {
-            id: $crate::engine::record::name_id(stringify!($field)),
+            id: validation_language::name_id(stringify!($field)),
             route: &[$wire_name],
         }),*]);
 
@@ -23,8 +23,8 @@ macro_rules! outline {
 
 pub(super) use outline;
 
-pub(super) fn part_of<T: Value>(_field: &T) -> Part<T::Kind> {
-    T::part()
+pub(super) fn part_of<T: Peel>(_field: &T) -> Part<T::Kind> {
+    Part::NEW
 }
 
 pub(super) fn parts_of<T, P: Default>(_fields: fn(&T) -> P) -> P {

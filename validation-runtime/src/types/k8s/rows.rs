@@ -3,23 +3,19 @@
 //! There are hundreds, so a row expands to little, and to generic or inline code that is
 //! compiled only for the types that a program uses.
 
+use validation_language::name_id;
+
 #[cfg(feature = "describe")]
-use crate::describe::{self, Body, Builder, Definition, Type, Unrecorded};
-use crate::engine::record::{Field, Label, Record, This, name_id};
-use crate::engine::scope::Step;
-use crate::engine::slot::Mode;
-use crate::engine::value::Value;
+use crate::describe::{Body, Builder, Describe, Field, Type};
+use crate::value::Label;
+use crate::walk::Step;
 
 /// A struct: each field's Rust name and wire name, then the fields that have rules under them.
 macro_rules! record {
     ($type:path { $($field:ident $wire_name:literal)* } $(check $($checked:ident)+)?) => {
         const _: () = {
             use $crate::__private::*;
-            use $crate::types::k8s::rows::{self, Row};
-
-            impl Row for $type {
-                const NAMES: &[(&str, &str)] = &[$((stringify!($field), $wire_name)),*];
-            }
+            use $crate::types::k8s::rows;
 
             impl Peel for $type {
                 type Kind = Fields<Self>;
@@ -31,34 +27,44 @@ macro_rules! record {
                 }
             }
 
-            impl Value for $type {
-                $crate::__describe_as!(|builder| rows::describe::<Self>(builder, stringify!($type), |builder| {
-                    vec![$(rows::type_of::<Self, _>(builder, |it| &it.$field)),*]
-                }));
-            }
+            impl Value for $type {}
 
             // A tag also names the field in a closure, so the compiler refuses an unknown one.
             impl<const ID: u64> Field<ID> for $type {
                 type View = Plain;
-                const LABEL: Label = rows::label::<Self>(ID);
             }
 
             impl Record for $type {
                 const HAS_RULES: bool = !stringify!($($($checked)+)?).is_empty();
-
-                #[cfg(feature = "cel")]
-                $crate::types::k8s::outline::outline!($($field $wire_name)*);
+                const LABELS: &[Label] = &[$(rows::label(stringify!($field), $wire_name)),*];
 
                 #[inline]
                 fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool {
-                    let [$($field),*] = rows::labels::<Self, _>();
+                    let [$($field),*] = Self::LABELS else { return false };
                     $(visitor.field::<_, Plain>($field, &a.$field, &b.$field))&&*
                 }
 
                 #[inline]
-                fn check<U: Mode>(_this: This<'_, Self, U>) {
-                    $($(rows::check::<{ $crate::engine::record::name_id(stringify!($checked)) }, _, _, _>(&_this, |it| &it.$checked);)+)?
+                #[allow(unused_variables)]
+                fn check<M: Mode>(parent: Parent<'_, M>, new: &Self, old: &Self) {
+                    let [$($field),*] = Self::LABELS else { return };
+                    $($(<_ as Value>::untagged(parent, $checked, &new.$checked, &old.$checked);)+)?
                 }
+            }
+
+            #[cfg(feature = "describe")]
+            impl describe::Describe for $type {
+                #[inline]
+                fn describe(builder: &mut describe::Builder) -> describe::Type {
+                    rows::describe::<Self>(builder, stringify!($type), |builder| {
+                        vec![$(rows::field::<Self, _>(builder, $wire_name, stringify!($field), |it| &it.$field)),*]
+                    })
+                }
+            }
+
+            #[cfg(feature = "cel")]
+            impl cel::Outlined<Plain> for $type {
+                $crate::types::k8s::outline::outline!($($field $wire_name)*);
             }
         };
     };
@@ -73,74 +79,22 @@ macro_rules! json {
 
 pub(super) use {json, record};
 
-pub(super) trait Row: Record {
-    /// Each field's Rust name and wire name, in the order of [`Record::zip`].
-    const NAMES: &[(&str, &str)];
-}
-
-const fn label_at<T: Row>(index: usize) -> Label {
-    let (rust_name, wire_name) = T::NAMES[index];
-    Label { id: name_id(rust_name), step: Step::Field(wire_name), sensitive: false }
-}
-
-pub(super) const fn label<T: Row>(id: u64) -> Label {
-    let mut index = 0;
-    while label_at::<T>(index).id != id {
-        index += 1;
-    }
-    label_at::<T>(index)
-}
-
-#[inline]
-pub(super) fn labels<T: Row, const N: usize>() -> [Label; N] {
-    const {
-        let (mut labels, mut index) = ([label_at::<T>(0); N], 1);
-        while index < N {
-            labels[index] = label_at::<T>(index);
-            index += 1;
-        }
-        labels
-    }
-}
-
-#[inline]
-pub(super) fn check<const ID: u64, T: Row + Field<ID>, F: Value, U: Mode>(
-    this: &This<'_, T, U>,
-    field: impl Fn(&T) -> &F,
-) {
-    F::check(F::slot(
-        this,
-        const { &T::LABEL },
-        this.value().map(&field),
-        this.stored().map(&field),
-    ));
+pub(super) const fn label(rust_name: &str, wire_name: &'static str) -> Label {
+    Label { id: name_id(rust_name), step: Step::Field(wire_name), is_sensitive: false }
 }
 
 #[cfg(feature = "describe")]
-pub(super) fn describe<T: Row>(
-    builder: &mut Builder,
-    path: &str,
-    types: impl FnOnce(&mut Builder) -> Vec<Type>,
-) -> Type {
-    let name = path.rsplit([':', ' ']).next().unwrap_or(path);
-    builder.define::<T>(name, |builder| {
-        let fields = T::NAMES.iter().zip(types(builder)).map(|(&(rust_name, wire_name), ty)| {
-            describe::Field {
-                name: wire_name.to_owned(),
-                defaulted: !matches!(ty, Type::Optional(_) | Type::Time),
-                ty,
-                flatten: false,
-                default: Unrecorded(None),
-                tags: Vec::new(),
-                rust_name: Unrecorded(rust_name),
-            }
-        });
-        Definition { tags: Vec::new(), body: Body::Struct(fields.collect()) }
+pub(super) fn describe<T>(builder: &mut Builder, path: &str, fields: fn(&mut Builder) -> Vec<Field>) -> Type {
+    builder.define::<T>(path.rsplit([':', ' ']).next().unwrap_or(path), |builder| {
+        let body = Body::Struct(fields(builder));
+        builder.definition(body, Vec::new())
     })
 }
 
-/// Describes a field's type, so that the table need not spell it.
+/// Describes a field, whose type the table then need not spell.
 #[cfg(feature = "describe")]
-pub(super) fn type_of<T, F: Value>(builder: &mut Builder, _field: fn(&T) -> &F) -> Type {
-    F::describe(builder)
+pub(super) fn field<T, F: Describe>(builder: &mut Builder, name: &str, rust_name: &'static str, _: fn(&T) -> &F) -> Field {
+    let ty = F::describe(builder);
+    let defaulted = !matches!(ty, Type::Optional(_) | Type::Time);
+    Field { defaulted, ..builder.field(name, rust_name, ty, Vec::new()) }
 }

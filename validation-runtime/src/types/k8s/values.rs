@@ -3,34 +3,34 @@
 use std::hash::Hash;
 
 use k8s_openapi::ByteString;
-use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
+use k8s_openapi::apimachinery::pkg::api::resource;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{MicroTime, Time};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use k8s_openapi::jiff::Timestamp;
+use validation_language::formats::FORMATS;
+use validation_language::parse::Unit;
 
-use crate::engine::atom::Atom;
-use crate::engine::equality::{Depth, Hasher};
-use crate::engine::flow::Flow;
-use crate::engine::slot::{Mode, Pair};
-use crate::engine::value::{Peel, SlotOf, Value};
-use crate::engine::view::Plain;
+#[cfg(feature = "cel")]
+use crate::cel::outline::{Class, Outline, Outlined};
 use crate::error::Shown;
 use crate::kinds::text::{AsQuantity, Str};
-use crate::kinds::{Compare, Kind, Refine, domain};
-use crate::rules::presence::{Always, Emptiable};
 use crate::rules::reach::IntOrStr;
 use crate::rules::size::BytesKind;
+use crate::rules::text::TypedFormat;
 use crate::types::scalars::leaf;
-use crate::{formats, validate_as};
+use crate::validate_as;
+use crate::value::presence::{Always, Emptiable};
+use crate::value::{Compare, Inspector, Kind, Pair, Peel, Plain, Refine, SlotOf, Traits, Value, domain};
+use crate::walk::{Atom, Comparison, Flow, Hasher, Mode};
 
 validate_as!(Time => Timestamp, |time| &time.0);
 validate_as!(MicroTime => Timestamp, |time| &time.0);
 
-impl Peel for Quantity {
+impl Peel for resource::Quantity {
     type Kind = Str<AsQuantity>;
     type Presence = Emptiable;
 
-    const WRAPPED: bool = true;
+    const TRAITS: Traits = Traits::WRAPPED;
 
     #[inline]
     fn leaf(this: &Self) -> Option<&str> {
@@ -38,21 +38,33 @@ impl Peel for Quantity {
     }
 
     #[inline]
-    fn check_wrappers<U: Mode>(pair: Pair<'_, str>) -> Flow {
-        SlotOf::<Self, Plain, U>::new(pair)
-            .typed_format(formats::k8s_quantity, "format=k8s-quantity");
-        Flow::GO
+    fn check_wrappers<M: Mode>(pair: Pair<'_, str>) -> Flow {
+        SlotOf::<Self, Plain, M> { pair }.apply(TypedFormat::<QUANTITY_ROW>)
     }
 }
 
-impl Value for Quantity {
-    crate::__describe_as!(|_| crate::describe::Type::Quantity);
+const QUANTITY_ROW: usize = {
+    let mut row = 0;
+    while !matches!(FORMATS[row].unit, Some(Unit::Quantity)) {
+        row += 1;
+    }
+    row
+};
+
+impl Value for resource::Quantity {}
+
+#[cfg(feature = "describe")]
+impl crate::describe::Describe for resource::Quantity {
+    fn describe(builder: &mut crate::describe::Builder) -> crate::describe::Type {
+        builder.reads("");
+        crate::describe::Type::Quantity
+    }
 }
 
 /// Bytes are never shown, since they are often a secret's.
 pub struct Bytes;
 
-leaf!([] ByteString: Bytes, Emptiable, Bytes);
+leaf!([] ByteString: Bytes, Emptiable, Bytes whole);
 
 impl Kind for Bytes {
     type Leaf = ByteString;
@@ -75,31 +87,32 @@ impl BytesKind for Bytes {
 
 impl Compare for Bytes {
     #[inline]
-    fn same(a: &ByteString, b: &ByteString, _: Depth) -> bool {
+    fn same(a: &ByteString, b: &ByteString, _: Comparison) -> bool {
         a == b
     }
 
     #[inline]
-    fn hash(leaf: &ByteString, state: &mut Hasher, _: Depth) {
+    fn hash(leaf: &ByteString, state: &mut Hasher, _: Comparison) {
         leaf.0.hash(state);
     }
 
-    #[cfg(feature = "cel")]
-    fn to_cel(
-        leaf: &ByteString,
-        _: &crate::cel::Reads,
-        converter: crate::cel::Converter,
-    ) -> crate::cel::Data {
-        converter.bytes(&leaf.0)
+    fn inspect<I: Inspector>(leaf: &ByteString, inspector: I) -> I::Output {
+        inspector.bytes(&leaf.0)
     }
-
-    crate::__describe_as!(|_| crate::describe::Type::Bytes);
 }
+
+#[cfg(feature = "cel")]
+impl Outlined for Bytes {
+    const OUTLINE: Outline = Outline::Single(Class::Bytes);
+}
+
+#[cfg(feature = "cel")]
+impl Outlined for IntOrText {}
 
 /// `80` and `"80"` differ: the second is a port's name.
 pub struct IntOrText;
 
-leaf!([] IntOrString: IntOrText, Always, IntOrString);
+leaf!([] IntOrString: IntOrText, Always, IntOrString whole);
 
 impl Kind for IntOrText {
     type Leaf = IntOrString;
@@ -124,16 +137,18 @@ impl Kind for IntOrText {
 
 impl Compare for IntOrText {
     #[inline]
-    fn same(a: &IntOrString, b: &IntOrString, _: Depth) -> bool {
+    fn same(a: &IntOrString, b: &IntOrString, _: Comparison) -> bool {
         a == b
     }
 
     #[inline]
-    fn hash(leaf: &IntOrString, state: &mut Hasher, _: Depth) {
+    fn hash(leaf: &IntOrString, state: &mut Hasher, _: Comparison) {
         Self::atom(leaf).hash(state);
     }
 
-    crate::__describe_as!(|_| crate::describe::Type::IntOrString);
+    fn inspect<I: Inspector>(leaf: &IntOrString, inspector: I) -> I::Output {
+        inspector.single(Self::atom(leaf), &|| None)
+    }
 }
 
 impl IntOrStr for IntOrString {
