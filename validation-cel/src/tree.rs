@@ -15,6 +15,32 @@ pub enum Expr {
     Gap(u8),
 }
 
+impl Expr {
+    /// What it is an operation on. Anything else has no operands.
+    pub fn operands(&self) -> &[Expr] {
+        match self {
+            Self::Apply(_, operands, _) => operands,
+            _ => &[],
+        }
+    }
+
+    /// Where it stands in the rule. A literal does not say.
+    pub(crate) fn position(&self) -> Option<Position> {
+        match self {
+            Self::Name(_, position) | Self::Apply(_, _, position) => Some(*position),
+            Self::Literal(_) | Self::Gap(_) => None,
+        }
+    }
+
+    /// Its value, if it is a string literal.
+    pub(crate) fn text(&self) -> Option<&str> {
+        match self {
+            Self::Literal(Literal::String(text)) => Some(text),
+            _ => None,
+        }
+    }
+}
+
 /// A constant that holds no others.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each is CEL's type of that name")]
@@ -104,7 +130,27 @@ pub enum Infix {
     In,
 }
 
-/// A macro that binds variables.
+impl Infix {
+    /// As it is written.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::In => "in",
+        }
+    }
+}
+
+/// A macro that binds variables. Its operands are the range, a filter if it has one, and the body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each is CEL's macro of that name")]
 pub enum Macro {
@@ -119,4 +165,24 @@ pub enum Macro {
     TransformMapEntry,
     OptMap,
     OptFlatMap,
+}
+
+impl Macro {
+    /// As it is written when it binds this many variables.
+    pub fn name(self, variables: usize) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Exists => "exists",
+            Self::ExistsOne if variables == 1 => "exists_one",
+            Self::ExistsOne => "existsOne",
+            Self::Filter => "filter",
+            Self::Map => "map",
+            Self::SortBy => "sortBy",
+            Self::TransformList => "transformList",
+            Self::TransformMap => "transformMap",
+            Self::TransformMapEntry => "transformMapEntry",
+            Self::OptMap => "optMap",
+            Self::OptFlatMap => "optFlatMap",
+        }
+    }
 }

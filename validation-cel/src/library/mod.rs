@@ -1,0 +1,66 @@
+//! Runs functions and operators. Each module has one `call` for its lines of the table.
+
+mod conversions;
+mod interpolation;
+pub(crate) mod lists;
+pub(crate) mod operators;
+mod optionals;
+pub(crate) mod patterns;
+mod strings;
+mod times;
+
+use crate::catalog::Library;
+use crate::overloads;
+use crate::tree::Op;
+use crate::value::{Budget, Fault, Result, Value};
+
+/// It gives [`Fault::Overload`] for arguments that are not its own.
+type Call = fn(&'static str, &[Value], &Budget) -> Result<Value>;
+
+/// A function, with the libraries that have overloads of it.
+pub(crate) struct Function {
+    pub name: &'static str,
+    calls: Vec<Call>,
+}
+
+impl Function {
+    pub fn of(op: &Op) -> Option<Self> {
+        let (Op::Function(name) | Op::Method(name)) = &overloads::of(op).next()?.op else {
+            return None;
+        };
+        let mut libraries = Vec::from_iter(overloads::of(op).map(|overload| overload.library));
+        libraries.dedup();
+        Some(Self { name, calls: libraries.into_iter().filter_map(call_of).collect() })
+    }
+
+    pub fn call(&self, arguments: &[Value], budget: &Budget) -> Result<Value> {
+        budget.spend_bytes(arguments.iter().map(Value::bytes).sum())?;
+        let is_zero = |it: &Value| matches!(it, Value::Zero);
+        let mut result = self.overload(arguments, budget);
+        for zero in [0_i64.into(), Value::Duration(0)] {
+            if matches!(result, Err(Fault::Overload(_))) && arguments.iter().any(is_zero) {
+                let typed = arguments.iter().map(|it| if is_zero(it) { &zero } else { it });
+                result = self.overload(&Vec::from_iter(typed.cloned()), budget);
+            }
+        }
+        result
+    }
+
+    fn overload(&self, arguments: &[Value], budget: &Budget) -> Result<Value> {
+        let mut results = self.calls.iter().map(|call| call(self.name, arguments, budget));
+        let found = results.find(|result| !matches!(result, Err(Fault::Overload(_))));
+        found.unwrap_or(Err(Fault::Overload(self.name)))
+    }
+}
+
+fn call_of(library: Library) -> Option<Call> {
+    Some(match library {
+        Library::Conversions => conversions::call,
+        Library::Optionals => optionals::call,
+        Library::Strings => strings::call,
+        Library::Patterns => patterns::call,
+        Library::Lists => lists::call,
+        Library::Times => times::call,
+        _ => return None,
+    })
+}
