@@ -11,8 +11,6 @@
 //! A refused tag is dropped and the rest goes on, so one compile reports every mistake and the
 //! type's parents still find its impls.
 
-#[cfg(feature = "cel")]
-mod cel;
 mod check;
 mod emit;
 mod errors;
@@ -20,7 +18,6 @@ mod expand;
 mod hoist;
 mod model;
 mod parse;
-mod rules;
 
 /// Implements `Validate` from `#[k8s(...)]` tags.
 #[proc_macro_derive(Validate, attributes(k8s, serde))]

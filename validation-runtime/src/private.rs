@@ -7,14 +7,13 @@ pub use std::boxed::Box;
 
 pub use validation_language::tags::Quorum;
 
-pub use crate::kinds::foreign::is_equal;
 pub use crate::kinds::list::identity::{Atomic, Identified, Keyed, Whole};
 pub use crate::kinds::map::MapKind;
 pub use crate::kinds::record::{Fields, Key, Selection};
-pub use crate::kinds::stand_in::{Cloned, Compared, Has, Known, Lacks, Listed, Unlisted, on_wire};
+pub use crate::kinds::stand_in::{BestUnlisted, Compared, Has, Lacks, Listed, Unlisted, is_identical, on_wire};
 pub use crate::kinds::text::{AsBytes, AsDate, AsDuration, AsQuantity, AsTime, Str};
 pub use crate::kinds::view::{
-    BestOpaque, EmptyCounts, Fits, Foreign, ForeignItems, If, Opaque, OptionalForeign, Parameter,
+    BestOpaque, EmptyCounts, Fits, Foreign, ForeignItems, Opaque, OptionalForeign, Parameter,
     Partial, Unfit, With,
 };
 pub use crate::rules::bounds::*;
@@ -23,7 +22,7 @@ pub use crate::rules::operand::{Constant, Int, Operand, Readings, Real, Spelling
 #[cfg(feature = "regex")]
 pub use crate::rules::pattern::*;
 pub use crate::rules::presence::*;
-pub use crate::rules::reach::{EachKey, EachVal, ExpectIdentity, ExpectKeys, ExpectList, ExpectPairing};
+pub use crate::rules::reach::{EachKey, EachVal, ExpectKeys, ExpectList, ExpectPairing, item_name};
 pub use crate::rules::size::*;
 pub use crate::rules::text::*;
 pub use crate::rules::transition::*;
@@ -46,6 +45,7 @@ pub mod describe {
 
 #[cfg(feature = "cel")]
 pub mod cel {
+    pub use crate::Reason;
     pub use crate::cel::LazyRule;
     pub use crate::cel::outline::*;
 }

@@ -103,7 +103,7 @@ fn values_have_the_api_servers_names_and_types() {
         "self.ratio == 0.1" => true,
         "self.labels.a__dash__b == 'c' && !has(self.labels.other) && self.ports['80']" => true,
         "self.path.startsWith('/') && ip(self.address).isLoopback()" => true,
-        "self.pair[1] == 'b' && self.extra.a == [1, 'x']" => true,
+        "self.pair[1] == 'b' && self.extra.a == [dyn(1), dyn('x')]" => true,
         "self.depth == 7 && self.next.next.depth == 9" => true,
     }
 }
@@ -190,8 +190,8 @@ fn the_language_is_the_api_servers() {
         "sets.equivalent(self, [0, 2, 3, 3]) && !sets.contains(self, [1])" => true,
         "self[3] == 0" => "no such index",
         "!self[?3].hasValue() && [?self[?0], ?self[?9]] == [3]" => true,
-        "self[0]" => "expected a bool, found int",
-        "self[0] < 'a'" => "no such operator for int and string",
+        "dyn(self[0]) || false" => "found int",
+        "dyn(self[0]) < 'a'" => "no such operator for int and string",
         "[9223372036854775807, 1].sum() > 0" => "overflow",
     }
     rules! {
@@ -205,7 +205,7 @@ fn the_language_is_the_api_servers() {
         "cidr('10.0.0.0/8').containsIP('10.1.1.1') && ip('::1').family() == 6" => true,
         "quantity('1e27').isGreaterThan(quantity('1e-100')) && sign(quantity('-1m')) == -1" => true,
         "quantity('1e99').isInteger()" => "quantity() was given",
-        "duration('1h and more') > duration('1s')" => "duration() was given",
+        "duration(self) > duration('1s')" => "duration() was given",
         "string(timestamp('2024-01-01T01:00:10+01:00')) == '2024-01-01T00:00:10Z'" => true,
         "string(duration('1m')) == '60s' && '!!--' != ''" => true,
     }
@@ -387,7 +387,7 @@ fn a_malformed_string_is_refused_once() {
 fn a_fault_never_quotes_a_sensitive_value() {
     #[derive(Deserialize, Validate)]
     #[k8s(cel(rule = "int(self.token) > 0"), cel(rule = "{'a': true}[self.token]"))]
-    #[k8s(cel(rule = "self.token + 1 == 2"), cel(rule = "self.token"))]
+    #[k8s(cel(rule = "dyn(self.token) + 1 == 2"), cel(rule = "dyn(self.token) || false"))]
     struct Login {
         #[k8s(sensitive, cel(rule = "'a'.matches(self)"))]
         token: String,

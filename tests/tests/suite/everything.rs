@@ -46,7 +46,7 @@ macro_rules! everything {
             source: Option<Source> = [] [immutable],
             choice: Option<Choice> = [] [subfield(git, max_length = 2)],
             resources: Option<ResourceRequirements> = [] [subfield(limits, each_val(maximum = "1Gi"))],
-            nested: BTreeMap<String, Vec<Item>> = [each_val(list_type = "set")] [each_val(min_items = 1)],
+            nested: BTreeMap<String, Vec<Share>> = [each_val(list_type = "set")] [each_val(min_items = 1)],
         });
     };
     (@struct $name:ident [] { $($field:ident: $type:ty = [$($own:tt)*] [$($wrapped:tt)*],)* }) => {
@@ -81,6 +81,14 @@ everything! {
 pub struct Item {
     name: String,
     #[k8s(maximum = 2, monotonic)]
+    weight: Option<i32>,
+}
+
+#[derive(Default, Deserialize, Validate)]
+#[serde(default)]
+pub struct Share {
+    name: String,
+    #[k8s(maximum = 2)]
     weight: Option<i32>,
 }
 
@@ -178,7 +186,7 @@ impl Generator {
                 unit if unit.body == Body::Unit => unit.name.clone().into(),
                 variant => json!({ &variant.name: self.body(&variant.body, false) }),
             },
-            Body::Unit | Body::Tuple(_) => unreachable!("the types have none"),
+            _ => unreachable!("the types have none"),
         }
     }
 

@@ -84,7 +84,8 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn bool(&self) -> Result<bool> {
+    /// It as a rule's verdict.
+    pub fn bool(&self) -> Result<bool> {
         match self {
             Self::Bool(value) => Ok(*value),
             _ => Err(self.is_not("a bool")),

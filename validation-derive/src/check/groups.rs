@@ -1,7 +1,9 @@
 //! Groups and modes, whose tags are spread over several fields.
 
 use super::{Checker, List};
-use crate::model::{GroupKind, Kind, Reach, Tag, any, beside};
+use validation_language::tags::Quorum;
+
+use crate::model::{Kind, Tag, any, beside};
 
 /// A tag on one part of a struct or list, with the wrappers and conditions around it.
 struct Found<'a> {
@@ -29,9 +31,9 @@ impl Checker<'_> {
     fn groups(&self, found: &[Found], excused: bool) {
         for (position, own) in found.iter().enumerate() {
             match &own.tag.kind {
-                Kind::Member { kind, union, .. } => {
-                    let members = members(found, *kind, union);
-                    if *kind == GroupKind::ZeroOrOneOf && members.len() == 1 {
+                Kind::Member { quorum, union, .. } => {
+                    let members = members(found, *quorum, union);
+                    if *quorum == Quorum::AtMostOne && members.len() == 1 {
                         self.miss(own.tag, excused, "this group has one member, so it can never fail: tag the others, with the same `union`");
                     }
                     let conditional =
@@ -41,7 +43,7 @@ impl Checker<'_> {
                     }
                 }
                 Kind::UnionDiscriminator { union } => {
-                    let members = members(found, GroupKind::Union, union);
+                    let members = members(found, Quorum::ExactlyOne, union);
                     if found[..position].iter().any(|other| other.tag.kind == own.tag.kind) {
                         self.refuse(own.tag, "this union already has a discriminator: tell unions apart with `(union = \"name\")`");
                     } else if members.is_empty() {
@@ -82,17 +84,17 @@ impl Checker<'_> {
     }
 }
 
-fn members<'a, 'b>(found: &'a [Found<'b>], kind: GroupKind, union: &str) -> Vec<&'a Found<'b>> {
-    let belongs = |tag: &Tag| matches!(&tag.kind, Kind::Member { kind: own, union: name, .. } if *own == kind && name == union);
+fn members<'a, 'b>(found: &'a [Found<'b>], quorum: Quorum, union: &str) -> Vec<&'a Found<'b>> {
+    let belongs = |tag: &Tag| matches!(&tag.kind, Kind::Member { quorum: own, union: name, .. } if *own == quorum && name == union);
     found.iter().filter(|found| belongs(found.tag)).collect()
 }
 
-/// Collects the tags on the subfields, items and entries that `tags` reach.
+/// Collects the tags on the parts that `tags` reach.
 fn on_parts<'a>(tags: &'a [Tag], around: &[&'a Tag], found: &mut Vec<Found<'a>>) {
     let mut own = Vec::new();
     on_part(tags, around, &mut own);
     for Found { tag, around } in own {
-        if matches!(tag.kind, Kind::Reach(Reach::Subfield(_) | Reach::Item(_) | Reach::Entry(_))) {
+        if matches!(&tag.kind, Kind::Reach(reach) if reach.can_be_unset()) {
             on_part(&tag.tags, &around, found);
         }
     }

@@ -1,7 +1,7 @@
 //! List identity, and the tags that depend on it.
 
 use super::{Checker, List};
-use crate::errors::unknown;
+use validation_language::spelling::unknown;
 use crate::model::{Kind, ListType, Name, Reach, Tag, beside};
 
 impl Checker<'_> {

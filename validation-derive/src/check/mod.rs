@@ -10,7 +10,7 @@ mod values;
 use std::cell::RefCell;
 use std::fmt::Display;
 
-pub use values::{RANGES, compare};
+pub use values::{compare, empty_range};
 
 use crate::errors::Errors;
 use crate::model::{Body, Item, Kind, Reach, Style, Tag};
@@ -102,10 +102,13 @@ impl<'a> Checker<'a> {
 
     fn list(&self, list: &List<'a>) {
         self.contradictions(list.tags);
+        self.idle_minimums(list);
         self.identity(list);
         self.groups_of_parts(list);
         for tag in list.tags {
             self.placement(tag, list);
+            self.steering(tag, list);
+            self.derived_value(tag, list);
             self.field_names(tag, list);
             self.argument(tag);
             let around = [list.around.as_slice(), &[tag]].concat();

@@ -2,9 +2,9 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use super::{Emitter, code, code_at, field};
-use crate::hoist::plan::{Access, Action, Block, Plan, Probe, Refinement, Step};
-use crate::model::Tag;
+use super::{Emitter, code, code_at, constant, nested, view};
+use crate::hoist::plan::{Access, Action, Block, Hoisted, Input, Plan, Probe, Refinement, Task};
+use crate::model::{Field, Tag};
 
 impl Emitter<'_> {
     pub(super) fn plan(&self, plan: &Plan) -> TokenStream {
@@ -22,39 +22,77 @@ impl Emitter<'_> {
         code!(let holder = slot; #plan)
     }
 
-    fn steps(&self, block: &Block) -> TokenStream {
-        let (gates, mut rules): (Vec<_>, Vec<_>) =
-            block.steps.iter().partition(|step| step.is_gate());
+    /// The plan of the type itself. Most structs have tags only on their fields, and need no slot.
+    pub(super) fn record_plan(&self, plan: &Plan) -> TokenStream {
+        if plan.hoisted.is_empty() && plan.local.tasks.iter().all(|task| self.own_field_of(task).is_some()) {
+            return self.plan(plan);
+        }
+        let (lens, plan) = (self.lens, self.holder_plan(plan));
+        code!(let slot = parent.slot::<__rt::Fields<Self, #lens>>(new, old); #plan)
+    }
+
+    /// A hoisted rule behind its conditions, with the other field that it reads.
+    fn hoisted(&self, Hoisted { conditions, input, block }: &Hoisted) -> TokenStream {
+        let block = self.block(block);
+        let bind = |path| self.bind_path(&code!(input), &code!(holder), true, path);
+        let input = input.as_ref().map(|input| {
+            let (bind, adapt) = match input {
+                Input::Value { path, or } => (bind(path), or.map(constant::operand).map(|or| code!(let input = input.or(#or);))),
+                Input::Names(path) => (bind(path), Some(code_at!(path[0].span() => let input = input.names();))),
+            };
+            code!(#bind #adapt let slot = slot.recheck_if(|| input.input_changed());)
+        });
+        conditions.iter().rfold(code!(#input #block), |inside, condition| {
+            let condition = self.condition(condition);
+            code!(if let __rt::Some(slot) = slot.when(&#condition) { #inside })
+        })
+    }
+
+    /// The field that a task checks, with all of its tags and its type.
+    fn own_field_of<'a>(&self, task: &'a Task) -> Option<(&'a Field, &'a Block<'a>)> {
+        match &task.action {
+            Action::Into(Access::Field(field), block) if self.variant.is_none() && block.descends() => Some((field, block)),
+            _ => None,
+        }
+    }
+
+    fn tasks(&self, block: &Block) -> TokenStream {
+        let (gates, mut rules): (Vec<_>, Vec<_>) = block.tasks.iter().partition(|task| task.is_gate());
         // A `cel` rule keeps quiet about a string that its `format` has already refused.
-        rules.sort_by_key(|step| step.tag.is_some_and(Tag::is_cel));
-        // A struct's own fields are by far the most steps, so they get the shortest code.
-        let own_field = |step: &Step<'_>| {
-            step.tag.is_none() && self.variant.is_none() && matches!(step.action, Action::Into(..))
-        };
-        let fields = rules
-            .iter()
-            .any(|step| own_field(step))
-            .then(|| code!(let __rt::Some((parent, new, old)) = slot.fields() else { return };));
-        let rules = fields.into_iter().chain(rules.iter().map(|step| match &step.action {
-            Action::Into(Access::Field(field), block) if own_field(step) => {
-                self.own_field(field, block)
-            }
-            _ => self.step(step),
-        }));
+        rules.sort_by_key(|task| task.tag.is_some_and(Tag::is_cel));
+        let has_fields = rules.iter().any(|task| self.own_field_of(task).is_some());
+        let rules = rules.iter().map(|task| match self.own_field_of(task) {
+            Some((field, block)) => self.own_field(field, block),
+            None => self.task(task),
+        });
         if gates.is_empty() {
             return code!(#(#rules)*);
         }
-        let gates = gates.iter().map(|step| self.gate(step));
-        code!(if let __rt::Some(slot) = slot.after(#(#gates)|*) { #(#rules)* })
+        let gates = gates.iter().map(|task| self.gate(task));
+        let fields = has_fields.then(|| code!(let __rt::Some((parent, new, old)) = slot.fields() else { return };));
+        code!(if let __rt::Some(slot) = slot.after(#(#gates)|*) { #fields #(#rules)* })
+    }
+
+    /// The gates and the other tasks of a block as two values, if they all are rules that always run.
+    pub(super) fn as_rules(&self, block: &Block, tasks: &[Task]) -> Option<TokenStream> {
+        if !block.refinements.is_empty() || !block.forks.is_empty() || tasks.iter().any(|task| !task.guards.is_empty()) {
+            return None;
+        }
+        let rules = |gates: bool| {
+            let rules = tasks.iter().filter(|task| task.is_gate() == gates).map(|task| self.as_rule(task));
+            rules.collect::<Option<Vec<_>>>().map(|rules| nested(rules.into_iter()))
+        };
+        let (gates, others) = (rules(true)?, rules(false)?);
+        Some(code!(#gates, #others))
     }
 
     pub(super) fn block(&self, block: &Block) -> TokenStream {
         let forked =
-            block.forks.iter().rfold(self.steps(block), |otherwise, (guards, identity)| {
+            block.forks.iter().rfold(self.tasks(block), |otherwise, (guards, identity)| {
                 let (guards, refine) =
                     (self.guards(guards), refine(std::slice::from_ref(identity)));
-                let steps = Self { descends: true, ..*self }.steps(block);
-                code!(if slot.enforces(#guards) { #refine #steps } else { #otherwise })
+                let tasks = Self { descends: true, ..*self }.tasks(block);
+                code!(if slot.enforces(#guards) { #refine #tasks } else { #otherwise })
             });
         let used = |probe: &&Probe| {
             self.probing.is_none() && (block.uses(probe.id) || !block.forks.is_empty())
@@ -66,62 +104,52 @@ impl Emitter<'_> {
         code!(#refine #(#probes)* #forked)
     }
 
-    fn gate(&self, step: &Step) -> TokenStream {
-        let (refine, action) = (refine(&step.refinements), self.action(step));
-        if step.guards.is_empty() {
+    fn gate(&self, task: &Task) -> TokenStream {
+        let (refine, action) = (refine(&task.refinements), self.action(task));
+        if task.guards.is_empty() {
             return action;
         }
-        let guards = self.guards(&step.guards);
+        let guards = self.guards(&task.guards);
         code!(match slot.under(#guards) { __rt::Some(slot) => { #refine slot.staged(#action) } _ => __rt::Flow::GO })
     }
 
-    fn step(&self, step: &Step) -> TokenStream {
-        let (refine, action) = (refine(&step.refinements), self.action(step));
-        if step.guards.is_empty() {
+    fn task(&self, task: &Task) -> TokenStream {
+        let (refine, action) = (refine(&task.refinements), self.action(task));
+        if task.guards.is_empty() {
             return code!(#action;);
         }
-        let guards = self.guards(&step.guards);
+        let guards = self.guards(&task.guards);
         code!(if let __rt::Some(slot) = slot.under(#guards) { #refine #action; })
     }
 
-    fn action(&self, step: &Step) -> TokenStream {
-        let span = step.tag.map_or_else(Span::call_site, |tag| tag.span);
-        let slot =
-            match step.tag.filter(|_| cfg!(feature = "describe")).map(|tag| self.rule_id(tag)) {
-                Some(id) => code_at!(span => slot.rule(&#id)),
-                None => code_at!(span => slot),
-            };
-        match (&step.action, step.tag) {
-            (Action::Rule(setting), Some(tag)) => self.rule(&slot, tag, *setting, &step.guards),
-            (Action::SkipUnset, _) => code!(slot.optional()),
-            (Action::Unique, _) => code_at!(span => #slot.unique()),
-            (Action::Expect(expectation), _) => super::rule::expect(expectation, span),
+    fn action(&self, task: &Task) -> TokenStream {
+        let span = task.tag.map_or_else(Span::call_site, |tag| tag.span);
+        if let Some(rule) = self.as_rule(task) {
+            return code_at!(span => slot.apply(#rule));
+        }
+        let slot = self.marked_slot(task);
+        match (&task.action, task.tag) {
+            (Action::Rule(_), Some(tag)) => self.call(&slot, tag),
+            (Action::Expect(expectation), _) => super::rule::expect_key(expectation),
             (Action::Into(access, block), _) => self.reach(*access, block, span),
             (Action::Group(group), _) => self.group(&slot, group, span),
-            (Action::Dependency { trigger, other, required }, _) => {
-                self.dependency(&slot, *trigger, other, *required, span)
-            }
-            (Action::Unlisted { discriminator, modes }, _) => {
-                self.unlisted(&slot, discriminator, modes)
+            (Action::Dependency { trigger, other, required }, _) => self.dependency(&slot, *trigger, other, *required, span),
+            (Action::Unlisted { discriminator, modes }, _) => self.unlisted(&slot, discriminator, modes),
+            (Action::With(name, stand_in), _) => {
+                let (member, id) = (&name.0, name.id());
+                code_at!(span => slot.subfield(|parent| &parent.#member).check_with::<#id, #stand_in, _>())
             }
             (Action::Descend(field), _) => {
-                let (check, value) =
-                    (self.generic_type_check(field), self.as_trait(field, "Value"));
-                if self.descends {
-                    code!(#check #value::descend(slot))
-                } else {
-                    code!(#check flow = #value::unwrap(slot))
-                }
+                let (ty, view) = (&field.ty, self.view(field));
+                if self.descends { code!(slot.descend::<#ty, #view>()) } else { code!(flow = slot.unwrap::<#ty, #view>()) }
             }
-            (Action::Variant { variant, exclusion, content }, _) => {
-                self.variant(variant, exclusion, content)
-            }
-            (Action::Rule(_) | Action::When(..) | Action::Relation(_), _) => code!(),
+            (Action::Variant { variant, exclusion, content }, _) => self.variant(variant, exclusion, content),
+            (Action::Rule(_) | Action::SkipUnset | Action::Unique | Action::When(..) | Action::Relation(_), _) => code!(),
         }
     }
 }
 
 fn refine(refinements: &[Refinement]) -> TokenStream {
-    let refinements = refinements.iter().map(field::refinement);
+    let refinements = refinements.iter().map(view::refinement);
     code!(#(let slot = slot.refine::<#refinements>();)*)
 }

@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::visit_mut::{self, VisitMut};
+use validation_language::tags::{Counted, Relation, Takes, ValueTag};
 
-use super::{code, constant, field};
+use super::{code, constant, view};
 use crate::hoist::excludes_zero;
 use crate::model::{Argument, Body, Constant, Field, Item, Kind, Reach, Tag, beside};
-use crate::rules::{Spec, Takes};
 
 /// Bounds the parameters that validated fields use, unless `bound` says what to do instead.
 /// Bounding the fields' types would not work for a recursive type.
@@ -19,10 +19,10 @@ pub fn generics(item: &Item) -> syn::Generics {
         for field in &body.fields {
             let (tags, mut uses) = (body.tags_of(field), Uses { item, found: Vec::new() });
             uses.visit_type(&field.ty);
-            let bound = if field::is_opaque(tags) {
-                code!(::core::cmp::PartialEq)
-            } else {
-                code!(__rt::Value)
+            let bound = match view::stand_in(tags) {
+                _ if view::is_opaque(tags) => code!(::core::cmp::PartialEq),
+                Some(_) => code!(::core::cmp::PartialEq + __rt::Validate),
+                None => code!(__rt::Validate),
             };
             bounds.extend(
                 uses.found.iter().filter(|_| item.bounds.is_none()).map(|ty| code!(#ty: #bound)),
@@ -32,6 +32,10 @@ pub fn generics(item: &Item) -> syn::Generics {
                 bounds.extend(needs(tags, &peeled(body, field), Some(&field.ty), item, body));
             }
         }
+    }
+    if item.may_omit_parts() && !item.is_newtype() && !item.generics.params.is_empty() {
+        let subject = item.validated_type();
+        bounds.push(code!(#subject: ::core::cmp::PartialEq));
     }
     let mut generics = item.generics.clone();
     let predicates =
@@ -61,7 +65,7 @@ fn mentions_itself(ty: &syn::Type, item: &Item) -> bool {
 
 /// `<Type as Peel<View>>`.
 fn peeled(body: &Body, field: &Field) -> TokenStream {
-    let (ty, view) = (&field.ty, field::view(body.tags_of(field)));
+    let (ty, view) = (&field.ty, view::of(body.tags_of(field)));
     code!(<#ty as __rt::Peel<#view>>)
 }
 
@@ -82,25 +86,24 @@ fn needs(
             .map(|operand| code!(#operand: __rt::Operand<#domain>));
         fits.chain([code!(#domain: __rt::#check<Checked = #domain>)]).collect::<Vec<_>>()
     };
-    let of_rule = |tag: &Tag, spec: &Spec, argument: &Argument| {
-        let check = match spec.name {
-            "neq" => code!(Single),
-            "multiple_of" => code!(Divisible),
+    let of_rule = |tag: &Tag, rule: ValueTag, argument: &Argument| {
+        let check = match rule.relation() {
+            Some(Relation::Differs) => code!(Single),
+            Some(Relation::MultipleOf) => code!(Divisible),
             _ => code!(Ordered),
         };
-        match (spec.name, argument) {
-            _ if tag.reading().is_some() => vec![code!(#kind: __rt::StrKind + __rt::Compare)],
-            ("min_length" | "max_length" | "max_bytes", _)
-            | (_, Argument::Format(_) | Argument::Pattern { .. }) => {
+        match (rule.spec().takes, argument) {
+            _ if tag.unit().is_some() => vec![code!(#kind: __rt::StrKind + __rt::Compare)],
+            (Takes::Size(_, Counted::Characters | Counted::Bytes) | Takes::Format | Takes::Pattern, _) => {
                 vec![code!(#kind: __rt::TextKind)]
             }
-            ("required", _) if ty.is_some_and(|ty| stands_for_parameter(ty, item)) => {
+            _ if rule == ValueTag::Required && ty.is_some_and(|ty| stands_for_parameter(ty, item)) => {
                 let excludes_zero = beside(tags).into_iter().any(excludes_zero);
                 vec![code!(#value::Presence: __rt::Requirable<#excludes_zero>)]
             }
-            ("monotonic", _) => compared(check, &[]),
+            _ if rule == ValueTag::Monotonic => compared(check, &[]),
             (_, Argument::Values(values)) => compared(code!(Enumerable), values),
-            (_, Argument::Constant(bound)) if spec.takes == Takes::Operand => {
+            (Takes::Operand(_), Argument::Constant(bound)) => {
                 compared(check, std::slice::from_ref(bound))
             }
             (_, Argument::Field { path, .. }) => {
@@ -118,7 +121,7 @@ fn needs(
         }
     };
     let of_tag = |tag: &Tag| match &tag.kind {
-        Kind::Rule(spec, argument) => of_rule(tag, spec, argument),
+        Kind::Rule(rule, argument) => of_rule(tag, *rule, argument),
         Kind::Reach(Reach::EachVal) => {
             let items = code!(<<#kind as __rt::Collection>::Item as __rt::Peel<<#kind as __rt::Collection>::View>>);
             needs(&tag.tags, &items, ty.and_then(last_argument), item, body)
@@ -218,9 +221,7 @@ impl VisitMut for Erase<'_> {
     fn visit_type_mut(&mut self, ty: &mut syn::Type) {
         let syn::Type::Path(path) = ty else { return visit_mut::visit_type_mut(self, ty) };
         if path.path.is_ident("Self") {
-            let (ident, (_, arguments, _)) =
-                (&self.item.ident, self.item.generics.split_for_impl());
-            *ty = syn::parse_quote!(#ident #arguments);
+            *ty = self.item.validated_type();
         } else if is_parameter(path, self.item) {
             *ty = syn::parse_quote!(__rt::Parameter);
             self.erased = true;

@@ -1,9 +1,10 @@
 //! Constants in tags, as the runtime's operands.
 
 use proc_macro2::TokenStream;
+use validation_language::{name_id, parse};
 
 use super::{code, code_at};
-use crate::model::{Constant, Literal, name_id};
+use crate::model::{Constant, Literal};
 
 pub fn operand(constant: &Constant) -> TokenStream {
     let ty = operand_type(constant);
@@ -26,15 +27,7 @@ pub fn operand_type(Constant { value, span }: &Constant) -> Option<TokenStream> 
         }
         Literal::Float(_) => code_at!(span => __rt::Real),
         Literal::String(text) => {
-            let may_parse =
-                text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
-            let parses = [code!(quantity), code!(duration), code!(time)].map(|reading| {
-                if may_parse {
-                    code!({ __rt::Readings::of(#text).#reading.is_some() })
-                } else {
-                    code!(false)
-                }
-            });
+            let parses = [parse::quantity(text).is_some(), parse::duration(text).is_some(), parse::instant(text).is_some()];
             let id = name_id(text);
             code_at!(span => __rt::Spelling::<#id, #(#parses),*>)
         }
@@ -48,6 +41,13 @@ pub fn choices<'a>(constants: impl DoubleEndedIterator<Item = &'a Constant>) -> 
         let first = operand(constant);
         code_at!(constant.span => (#first, #rest))
     })
+}
+
+/// The path and the name of an enum's variant. A path in capitals may be a constant.
+pub fn variant(value: &Constant) -> Option<(&syn::Path, &syn::Ident)> {
+    let Literal::Other(syn::Expr::Path(syn::ExprPath { path, .. })) = &value.value else { return None };
+    let name = &path.segments.last()?.ident;
+    name.to_string().contains(char::is_lowercase).then_some((path, name))
 }
 
 /// A size limit, as a `usize`.

@@ -4,75 +4,78 @@ use heck::ToUpperCamelCase;
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
+use validation_language::tags::{Quorum, Takes, ValueTag};
 
-use super::{Emitter, code, constant, field, hoisted, ident, relation};
+use super::{Emitter, code, constant, ident, option, relation, view};
 use crate::model::{
-    Argument, Condition, Constant, Field, Kind, Literal, Name, PathStep, Reach, Representation,
-    Style, Tag, Variant, Wrapper,
+    Argument, Condition, Constant, Field, KeyPart, Kind, Literal, Name, PathStep, Reach, Reading,
+    Representation, Style, Tag, Variant, Wrapper,
 };
-use crate::rules::{Spec, Takes};
+
+/// What a list of tags stands on.
+#[derive(Clone)]
+struct Target<'a> {
+    field: Option<&'a Name>,
+    /// The runtime's `At` for its type.
+    at: TokenStream,
+}
 
 impl Emitter<'_> {
     pub(super) fn describe(&self) -> TokenStream {
-        let (name, tags) =
-            (self.item.ident.unraw().to_string(), self.tags(&self.holder.tags, None));
+        let (name, own, lens) = (self.item.ident.unraw().to_string(), self.item.declared_type(), self.lens);
         let body = match &self.item.variants {
             Some(variants) => {
-                let variants = list(
-                    variants.iter().filter(|it| it.on_wire).map(|it| self.describe_variant(it)),
-                );
+                let variants = list(variants.iter().filter(|it| it.on_wire).map(|it| self.describe_variant(it)));
                 code!(Enum(#variants))
             }
             None => self.describe_body(),
         };
+        let is_converted = self.item.is_converted || self.holds_converted();
+        let complete = self.unlisted_handler().map(|it| code!(<#it as __d::Complete<Self>>::complete(builder, &mut definition);));
+        let (header, tags) = (self.header(code!(describe::Describe<#lens>)), self.own_tags());
         code! {
-            fn describe(builder: &mut __rt::describe::Builder) -> __rt::describe::Type {
-                use __rt::describe as __d;
-                builder.define::<Self>(#name, |builder| __d::Definition { tags: #tags, body: __d::Body::#body })
+            #header {
+                fn describe(builder: &mut __rt::describe::Builder) -> __rt::describe::Type {
+                    use __rt::describe as __d;
+                    builder.define::<#own>(#name, |builder| {
+                        let (tags, body) = (#tags, __d::Body::#body);
+                        let mut definition = builder.definition(body, tags);
+                        definition.converted = #is_converted;
+                        #complete
+                        definition
+                    })
+                }
             }
         }
     }
 
+    /// Whether it is a newtype whose field serde converts.
+    fn holds_converted(&self) -> bool {
+        self.holder.style == Style::Newtype && self.holder.fields[0].reading.is_converted
+    }
+
     fn describe_variant(&self, variant: &Variant) -> TokenStream {
-        let (Variant { wire_name, other, .. }, inside) = (variant, self.in_variant(variant));
-        let (tags, body, rust_name) = (
-            self.tags(&variant.body.tags, None),
-            inside.describe_body(),
-            variant.ident.unraw().to_string(),
-        );
+        let (Variant { wire_name, other, reading, .. }, inside) = (variant, self.in_variant(variant));
+        let (tags, body, rust_name) = (inside.own_tags(), inside.describe_body(), variant.ident.unraw().to_string());
         let representation = match &variant.representation {
             Representation::External => code!(External),
             Representation::Internal { tag } => code!(Internal { tag: #tag.into() }),
-            Representation::Adjacent { tag, content } => {
-                code!(Adjacent { tag: #tag.into(), content: #content.into() })
-            }
+            Representation::Adjacent { tag, content } => code!(Adjacent { tag: #tag.into(), content: #content.into() }),
             Representation::Untagged => code!(Untagged),
         };
-        code!(__d::Variant {
-            name: #wire_name.into(),
-            representation: __d::Representation::#representation,
-            other: #other,
-            tags: #tags,
-            body: __d::Body::#body,
-            rust_name: __d::Unrecorded(#rust_name),
+        let facts = facts(reading, &[(*other, "other"), (inside.holds_converted(), "converted")]);
+        code!({
+            let (tags, body) = (#tags, __d::Body::#body);
+            let mut it = builder.variant(#wire_name, #rust_name, __d::Representation::#representation, body, tags);
+            #facts
+            it
         })
     }
 
     fn describe_body(&self) -> TokenStream {
-        let fields = list(self.holder.fields.iter().map(|field| {
-            let (name, rust_name, ty) = (field.wire_name(), field.name.text(), self.describe_type(field));
-            let (flatten, defaulted, tags) = (field.step == PathStep::Stay, field.default.is_some(), self.tags(&field.tags, Some(&field.name)));
-            // A generic type has a default only under bounds that its impls lack.
-let knows_default = self.item.generics.params.is_empty() && self.item.remote.is_none();
-let (field_type, view) = (&field.ty, self.view(field));
-let default = field.default.as_ref().filter(|_| knows_default);
-let default = option(default.map(|value| code!(__d::DefaultValue::of::<#field_type, #view>(&#value))));
-code!(__d::Field {
-                name: #name.into(), ty: #ty, flatten: #flatten, defaulted: #defaulted, default: __d::Unrecorded(#default),
-                tags: #tags, rust_name: __d::Unrecorded(#rust_name),
-            })
-        }));
+        let fields = list(self.holder.fields.iter().map(|field| self.describe_field(field)));
         match self.holder.style {
+            Style::Unit if self.variant.is_none() && self.item.may_omit_parts() => code!(Struct(#fields)),
             Style::Unit => code!(Unit),
             Style::Tuple => code!(Tuple(#fields)),
             Style::Named => code!(Struct(#fields)),
@@ -83,36 +86,67 @@ code!(__d::Field {
         }
     }
 
-    /// A view hides the newtypes that it looks through, so it is used only where it must be.
-    fn describe_type(&self, field: &Field) -> TokenStream {
-        let value = if field::is_opaque(self.holder.tags_of(field)) {
-            self.as_trait(field, "Value")
-        } else {
-            self.as_plain_value(field)
-        };
-        code!(#value::describe(builder))
+    fn describe_field(&self, field: &Field) -> TokenStream {
+        let (name, rust_name, described) = (field.wire_name(), field.name.text(), self.describe_type(field));
+        let (ty, view, reading) = (&field.ty, self.view(field), &field.reading);
+        let tags = self.tags(&field.tags, &Target { field: Some(&field.name), at: code!(__d::At::<#ty, #view>::NEW) });
+        let facts = facts(reading, &[(field.step == PathStep::Stay, "flatten"), (reading.default.is_some(), "defaulted")]);
+        // A generic type has a default only under bounds that its impls lack.
+        let knows_default = self.item.generics.params.is_empty() && self.item.stand_in.is_none();
+        let default = reading.default.iter().filter(|_| knows_default);
+        code!({
+            let (tags, ty) = (#tags, #described);
+            let mut it = builder.field(#name, #rust_name, ty, tags);
+            #facts
+            #(it.default_to::<#ty, #view>(|| #default);)*
+            it
+        })
     }
 
-    /// `field` is the field that the tags stand on.
-    fn tags(&self, tags: &[Tag], field: Option<&Name>) -> TokenStream {
+    fn describe_type(&self, field: &Field) -> TokenStream {
+        let (ty, view) = (&field.ty, view::described(self.holder.tags_of(field)));
+        code!(<#ty as __d::Describe<#view>>::describe(builder))
+    }
+
+    fn own_tags(&self) -> TokenStream {
+        let (ty, view) = match self.holder.style {
+            Style::Newtype => (&self.holder.fields[0].ty, self.view(&self.holder.fields[0])),
+            _ => (self.subject, self.lens.clone()),
+        };
+        self.tags(&self.holder.tags, &Target { field: None, at: code!(__d::At::<#ty, #view>::NEW) })
+    }
+
+    fn tags(&self, tags: &[Tag], target: &Target) -> TokenStream {
         list(tags.iter().filter_map(|tag| {
-            let (rule, id) = (self.describe_rule(tag, field)?, self.rule_id(tag));
-            Some(code!(__d::Tag { rule: __d::Rule::#rule, id: __d::Unrecorded(#id) }))
+            let id = self.rule_id(tag);
+            let of = |rule| code!(__d::Tag { rule: __d::Rule::#rule, id: __d::Unrecorded(#id) });
+            let bare = of(self.describe_rule(tag, target)?);
+            Some(tag.message.iter().fold(bare, |inner, text| of(code!(Message { text: #text.into(), tags: ::std::vec![#inner] }))))
         }))
     }
 
-    fn describe_rule(&self, tag: &Tag, field: Option<&Name>) -> Option<TokenStream> {
-        let name = (!tag.is_refused()).then(|| pascal(&tag.name))?;
+    fn describe_rule(&self, tag: &Tag, target: &Target) -> Option<TokenStream> {
+        let (name, at) = ((!tag.is_refused()).then(|| pascal(&tag.name))?, &target.at);
         let inner = match &tag.kind {
-            Kind::Reach(Reach::Subfield(name)) => Some(name),
-            Kind::Reach(_) => None,
-            _ => field,
+            Kind::Reach(Reach::Subfield(field)) => {
+                let (member, id) = (&field.0, field.id());
+                Target { field: Some(field), at: code!(#at.field::<#id, _, _>(|it| &it.#member)) }
+            }
+            Kind::Reach(Reach::Matching(_)) => Target { field: None, at: at.clone() },
+            Kind::Reach(_) => Target { field: None, at: code!(#at.item()) },
+            _ => target.clone(),
         };
-        let tags = self.tags(&tag.tags, inner);
+        let mut tags = self.tags(&tag.tags, &inner);
+        // Anywhere else a stand-in is simply the type of the field.
+        if let (Kind::Reach(Reach::Subfield(_)), Some(stand_in)) = (&tag.kind, tag.tags.iter().find_map(Tag::stand_in)) {
+            let (at, id) = (&inner.at, self.rule_id(tag));
+            let with = code!(__d::Tag { rule: __d::Rule::With(#at.describe::<#stand_in>(builder)), id: __d::Unrecorded(#id) });
+            tags = code!([#tags, ::std::vec![#with]].concat());
+        }
         Some(match &tag.kind {
-            Kind::Refused => return None,
-            Kind::Rule(spec, argument) => rule(spec, argument),
-            Kind::EnumExclude | Kind::CustomUnique | Kind::Opaque | Kind::Sensitive => code!(#name),
+            Kind::Refused | Kind::With(_) => return None,
+            Kind::Rule(tag, argument) => rule(*tag, argument),
+            Kind::EnumExclude | Kind::CustomUnique | Kind::Opaque | Kind::Partial | Kind::Sensitive => code!(#name),
             Kind::ListType(list_type) | Kind::Unique(list_type) => {
                 let list_type = pascal(&format!("{list_type:?}"));
                 code!(#name(__d::ListType::#list_type))
@@ -146,15 +180,26 @@ code!(__d::Field {
                 let since = option(since.as_ref().map(|since| code!(#since.into())));
                 code!(#name { since: #since, tags: #tags })
             }
+            Kind::Reach(Reach::Total(addend)) => {
+                let addend = path(addend);
+                code!(#name { path: #addend, tags: #tags })
+            }
+            Kind::When(when) | Kind::Reach(Reach::Matching(when)) => {
+                let when = condition(when);
+                code!(#name { condition: #when, tags: #tags })
+            }
+            Kind::UniqueBy(parts) => {
+                let parts = list(parts.iter().map(|KeyPart { path: field, caseless }| {
+                    let field = path(field);
+                    code!(__d::KeyPart { path: #field, caseless: #caseless })
+                }));
+                code!(#name(#parts))
+            }
             Kind::Reach(_) | Kind::Wrapper(_) => code!(#name(#tags)),
             Kind::Relaxed(option) => {
                 let (from, to) =
-                    (self.tags(&tag.tags[0].tags, field), self.tags(&tag.tags[1].tags, field));
+                    (self.tags(&tag.tags[0].tags, target), self.tags(&tag.tags[1].tags, target));
                 code!(#name { option: (#option).into(), from: #from, to: #to })
-            }
-            Kind::When(when) => {
-                let when = condition(when);
-                code!(#name { condition: #when, tags: #tags })
             }
             Kind::IfMode { modality, mode } => {
                 let mode = literal(mode);
@@ -162,19 +207,31 @@ code!(__d::Field {
             }
             Kind::ModeDiscriminator { modality } => code!(#name { modality: #modality.into() }),
             Kind::UnionDiscriminator { union } => code!(#name { union: #union.into() }),
-            Kind::Member { kind, union, .. } => {
-                let (kind, name) =
-                    (pascal(&format!("{kind:?}")), relation::member_name(tag, field));
+            Kind::Member { quorum, union, .. } => {
+                let kind = match quorum {
+                    Quorum::ExactlyOne => code!(Union),
+                    Quorum::AtMostOne => code!(ZeroOrOneOf),
+                    Quorum::AtLeastOne => code!(AtLeastOneOf),
+                };
+                let name = relation::member_name(tag, target.field);
                 code!(Member { kind: __d::GroupKind::#kind, union: #union.into(), name: #name.into() })
             }
-            Kind::Dependent { other, .. } | Kind::KeyOf(other) => {
+            Kind::Dependent { other, .. } | Kind::KeyOf { holder: other, .. } => {
                 let other = path(other);
                 code!(#name(#other))
             }
             #[cfg(feature = "cel")]
-            Kind::Cel(crate::cel::Rule { source, message, .. }) => {
-                let message = option(message.as_ref().map(|message| code!(#message.into())));
-                code!(#name { rule: #source.into(), message: #message })
+            Kind::Cel(cel) => {
+                let text = |text: Option<String>| option(text.map(|text| code!(#text.into())));
+                let (rule, message, field_path) = (&*cel.rule.source, text(cel.message.clone()), path(&cel.field_path));
+                let expression = text(cel.message_expression.as_ref().map(|it| it.source.to_string()));
+                let (reason, optional_old_self) = (text(cel.reason.as_ref().map(ToString::to_string)), cel.optional_old_self);
+                code!(#name({
+                    let mut cel = __d::Cel::default();
+                    (cel.rule, cel.message, cel.message_expression) = (#rule.into(), #message, #expression);
+                    (cel.field_path, cel.reason, cel.optional_old_self) = (#field_path, #reason, #optional_old_self);
+                    cel
+                }))
             }
             Kind::Custom { function, fields } => {
                 let function = function.to_token_stream().to_string().replace(' ', "");
@@ -185,14 +242,22 @@ code!(__d::Field {
     }
 }
 
-fn rule(spec: &Spec, argument: &Argument) -> TokenStream {
+/// Sets what is true of `it`, a field or a variant.
+fn facts(reading: &Reading, flags: &[(bool, &str)]) -> TokenStream {
+    let flags = flags.iter().copied().chain([(reading.is_converted, "converted")]);
+    let (flags, aliases) = (flags.filter(|it| it.0).map(|it| ident(it.1, Span::call_site())), &reading.aliases);
+    code!(#(it.#flags = true;)* #(it.aliases.push(#aliases.into());)*)
+}
+
+fn rule(tag: ValueTag, argument: &Argument) -> TokenStream {
+    let spec = tag.spec();
     let name = pascal(spec.name);
     let argument = match argument {
         Argument::Nothing if spec.takes == Takes::Update => {
             return code!(Update(__d::Transition::#name));
         }
         Argument::Nothing => return code!(#name),
-        Argument::Constant(size) if spec.takes == Takes::Size => {
+        Argument::Constant(size) if matches!(spec.takes, Takes::Size(..)) => {
             let size = constant::size(size);
             return code!(Size(__d::Limit::#name, #size as _));
         }
@@ -205,7 +270,7 @@ fn rule(spec: &Spec, argument: &Argument) -> TokenStream {
             code!(__d::Operand::Field { path: #field, or: #or })
         }
         Argument::Format(text) => code!(#text.into()),
-        Argument::Pattern { written, .. } => code!(#written.into()),
+        Argument::Pattern(written) => code!(#written.into()),
         Argument::Values(values) => list(values.iter().map(literal)),
     };
     code!(#name(#argument))
@@ -225,12 +290,25 @@ fn condition(when: &Condition) -> TokenStream {
             let inner = condition(inner);
             code!(__d::Condition::Not(__rt::Box::new(#inner)))
         }
+        Condition::All(parts) | Condition::Any(parts) => {
+            let name = if matches!(when, Condition::All(_)) { code!(All) } else { code!(Any) };
+            let parts = list(parts.iter().map(condition));
+            code!(__d::Condition::#name(#parts))
+        }
+        Condition::Contains(field, value) => {
+            let (field, value) = (path(field), literal(value));
+            code!(__d::Condition::Contains(#field, #value))
+        }
+        Condition::Some(field, inner) => {
+            let (field, inner) = (path(field), condition(inner));
+            code!(__d::Condition::Some(#field, __rt::Box::new(#inner)))
+        }
     }
 }
 
 fn literal(constant: &Constant) -> TokenStream {
-    if let Some(variant) = hoisted::variant_path(constant).and_then(|path| path.segments.last()) {
-        let name = variant.ident.unraw().to_string();
+    if let Some((_, variant)) = constant::variant(constant) {
+        let name = variant.unraw().to_string();
         return code!(__d::Literal::String(#name.into()));
     }
     match &constant.value {
@@ -247,10 +325,6 @@ fn path(path: &[Name]) -> TokenStream {
 
 fn list(items: impl Iterator<Item = TokenStream>) -> TokenStream {
     code!(::std::vec![#(#items),*])
-}
-
-fn option(value: Option<TokenStream>) -> TokenStream {
-    value.map_or(code!(__rt::None), |value| code!(__rt::Some(#value)))
 }
 
 fn pascal(name: &str) -> syn::Ident {

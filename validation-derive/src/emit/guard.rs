@@ -1,14 +1,15 @@
 //! Wrappers: the guards on a step, and the probes that `tightened` and `relaxed` run first.
 
+use proc_macro2::{Span, TokenStream};
+
 use super::{Emitter, code, ident};
 use crate::hoist::plan::{Guard, Probe};
 use crate::model::Wrapper;
-use proc_macro2::{Span, TokenStream};
 
 impl Emitter<'_> {
     pub(super) fn probe(&self, probe: &Probe) -> TokenStream {
         let side = |loose| {
-            let plan = Emitter { probing: Some((probe.id, loose)), conditions: &[], ..*self }
+            let plan = Emitter { probing: Some((probe.id, loose)), ..*self }
                 .plan(&probe.plan);
             let holder = (!probe.plan.hoisted.is_empty() && !self.item.is_newtype())
                 .then(|| code!(let holder = holder.as_stored();));

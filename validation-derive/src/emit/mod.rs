@@ -4,23 +4,25 @@ mod block;
 mod bounds;
 #[cfg(feature = "cel")]
 mod cel;
+mod condition;
 mod constant;
 #[cfg(feature = "describe")]
 mod describe;
 mod field;
 mod guard;
-mod hoisted;
 mod reach;
 mod record;
 mod relation;
 mod rule;
+mod stand_in;
 mod type_checks;
+mod view;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 
 use crate::hoist::plan::Plan;
-use crate::model::{Body, Condition, Item, PathStep, Reach, Tag, any};
+use crate::model::{Body, Item, Kind, ListType, PathStep, Reach, Tag, any};
 
 /// `quote!`, with errors pointing at `$span`. Local names are the macro's own wherever the tag
 /// came from, so they meet each other and never the user's.
@@ -44,6 +46,9 @@ struct Emitter<'a> {
     item: &'a Item,
     /// The type's own, with the bounds that its fields need.
     generics: &'a syn::Generics,
+    /// The type that gets the impls, and the lens that it has them under.
+    subject: &'a syn::Type,
+    lens: &'a TokenStream,
     is_recursive: bool,
     /// The struct or variant whose fields tags name.
     holder: &'a Body,
@@ -53,8 +58,6 @@ struct Emitter<'a> {
     /// Whether a field's block ends by descending. A newtype leaves that to the field that holds
     /// it, unless only the newtype knows how the items pair.
     descends: bool,
-    /// The conditions of the hoisted rule being written.
-    conditions: &'a [Condition],
     /// The `item` or `entry` that the slot is. When it is absent, its path does not name it.
     part: Option<&'a Reach>,
     /// Inside a probe: its id, and whether it tries the looser side of `relaxed`.
@@ -65,29 +68,29 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
     let emitter = Emitter {
         item,
         generics: &bounds::generics(item),
+        subject: &item.validated_type(),
+        lens: &stand_in::lens(item),
         is_recursive: bounds::is_recursive(item),
         holder: &item.body,
         variant: None,
         on_holder: !item.is_newtype(),
         descends: !item.is_newtype(),
-        conditions: &[],
         part: None,
         probing: None,
     };
-    let (runtime, ident) = (&item.runtime, &item.ident);
-    let remote = item.remote.as_ref().map(|remote| code!(use #remote as #ident;));
-    let impls = if item.is_newtype() { emitter.newtype(plan) } else { emitter.record(plan) };
-    let (value, views, checks) = (emitter.value(), emitter.view_aliases(), emitter.type_checks());
+    let (runtime, is_newtype) = (&item.runtime, item.is_newtype());
+    let mut impls = if is_newtype { emitter.newtype(plan) } else { emitter.record(plan) };
+    impls.extend([emitter.value(), emitter.stand_in(), view::aliases(item), emitter.type_checks()]);
+    #[cfg(feature = "describe")]
+    impls.extend(emitter.describe());
+    #[cfg(feature = "cel")]
+    impls.extend([emitter.cel_outline(), emitter.cel_checks(false)]);
     code! {
         #[doc(hidden)]
         #[allow(deprecated)]
         const _: () = {
             use #runtime::__private as __rt;
-            #remote
-            #views
             #impls
-            #value
-            #checks
         };
     }
 }
@@ -95,43 +98,45 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
 impl Emitter<'_> {
     /// `impl Trait for Type`, with the bounds that its fields need.
     fn header(&self, name: impl ToTokens) -> TokenStream {
-        let (ident, (parameters, arguments, bounds)) =
-            (&self.item.ident, self.generics.split_for_impl());
-        code!(#[automatically_derived] impl #parameters __rt::#name for #ident #arguments #bounds)
+        let (subject, (parameters, _, bounds)) = (self.subject, self.generics.split_for_impl());
+        code!(#[automatically_derived] impl #parameters __rt::#name for #subject #bounds)
+    }
+
+    /// What the type's own attributes say about it, each as `.and(…)`.
+    fn traits(&self, more: &[(bool, &str)]) -> TokenStream {
+        let own = [(any(&self.holder.tags, &Tag::is_sensitive), "SENSITIVE"), (self.item.is_converted, "CONVERTED")];
+        let names = own.iter().chain(more).filter(|it| it.0).map(|it| ident(it.1, Span::call_site()));
+        code!(#(.and(__rt::Traits::#names))*)
     }
 
     /// A newtype is the value inside, with tags of its own.
     fn newtype(&self, plan: &Plan) -> TokenStream {
-        let (header, field, tags) =
-            (self.header(code!(Peel)), &self.holder.fields[0], &self.holder.tags);
-        let (member, inner) = (&field.name.0, self.as_trait(field, "Peel"));
-        let (sensitive, wrapped) =
-            (any(tags, &Tag::is_sensitive), plan.local.steps.len() + plan.hoisted.len() > 1);
-        let cel_checks = self.cel_checks(true);
-        let hide = sensitive.then(|| code!(let slot = slot.sensitive();));
-        let (judges_empty, judges_text, rules) =
-            (rule::judges_empty(tags), rule::judges_text(tags), self.plan(plan));
+        let (lens, field) = (self.lens, &self.holder.fields[0]);
+        let (header, member, inner) = (self.header(code!(Peel<#lens>)), &field.name.0, self.as_trait(field, "Peel"));
+        let traits = self.traits(&[
+            (true, "NEWTYPE"),
+            (plan.local.tasks.len() + plan.hoisted.len() > 1, "WRAPPED"),
+            (rule::judges_text(&self.holder.tags), "JUDGES_TEXT"),
+        ]);
+        let (checks, rules) = (self.generic_checks(), self.plan(plan));
+        // Another crate's type must have no more than the one field.
+        let rest = self.holder.skips_fields.then(|| code!(..));
         code! {
             #header {
                 type Kind = #inner::Kind;
                 type Presence = #inner::Presence;
 
-                const SENSITIVE: __rt::bool = #sensitive || #inner::SENSITIVE;
-                const OPAQUE: __rt::bool = #inner::OPAQUE;
-                const WRAPPED: __rt::bool = #wrapped || #inner::WRAPPED;
-                const JUDGES_EMPTY: __rt::bool = #judges_empty || #inner::JUDGES_EMPTY;
-                const JUDGES_TEXT: __rt::bool = #judges_text || #inner::JUDGES_TEXT;
+                const TRAITS: __rt::Traits = #inner::TRAITS #traits;
 
                 #[inline]
-                fn leaf(this: &Self) -> __rt::Option<&__rt::Leaf<Self>> {
-                    #inner::leaf(&this.#member)
+                fn leaf(Self { #member: field, #rest }: &Self) -> __rt::Option<&__rt::Leaf<Self, #lens>> {
+                    #inner::leaf(field)
                 }
 
                 #[inline]
-                fn check_wrappers<__Mode: __rt::Mode>(pair: __rt::Pair<'_, __rt::Leaf<Self>>) -> __rt::Flow {
-                    let slot = __rt::SlotOf::<Self, __rt::Plain, __Mode>::new(pair);
-                    #cel_checks
-                    #hide
+                fn check_wrappers<__Mode: __rt::Mode>(pair: __rt::Pair<'_, __rt::Leaf<Self, #lens>>) -> __rt::Flow {
+                    let slot = __rt::SlotOf::<Self, #lens, __Mode> { pair };
+                    #checks
                     let mut flow = __rt::Flow::SKIP;
                     #rules
                     flow
@@ -141,23 +146,24 @@ impl Emitter<'_> {
     }
 
     fn value(&self) -> TokenStream {
-        let header = self.header(code!(Value));
+        let lens = self.lens;
+        let header = self.header(code!(Value<#lens>));
         let own = self.item.bodies().any(|body| body.has(Tag::is_transition));
-        let checked = |body: &'_ Body| {
-            let fields = body.fields.iter().filter(|field| !field::is_opaque(body.tags_of(field)));
-            fields.map(|field| self.as_plain_value(field)).collect::<Vec<_>>()
-        };
-        let types: Vec<_> = self.item.bodies().flat_map(checked).filter(|_| !own).collect();
+        let is_settled = |tag: &Tag| matches!(tag.kind, Kind::Opaque | Kind::ListType(ListType::Atomic));
+        let fields = self.item.fields().filter(|(tags, _)| !own && !any(tags, &is_settled));
+        let types = Vec::from_iter(fields.map(|(tags, field)| {
+            let (ty, lens) = (&field.ty, view::lens(tags));
+            code!(<#ty as __rt::Value<#lens>>)
+        }));
         let inherited = types.iter().filter(|_| self.item.is_newtype());
-        #[cfg(feature = "describe")]
-        let describe = self.describe();
-        #[cfg(not(feature = "describe"))]
-        let describe = code!();
+        // A newtype has made sure of this itself.
+        let strands = self.item.is_newtype().then(|| code!(const STRANDS_TRANSITIONS: __rt::bool = false;));
         code! {
             #header {
+                #strands
                 const OWN_TRANSITIONS: __rt::bool = #own #(| #inherited::OWN_TRANSITIONS)*;
-                const TRANSITIONS: __rt::bool = #own #(| #types::TRANSITIONS)*;
-                #describe
+                const NEAR_TRANSITIONS: __rt::bool = #own #(| #types::NEAR_TRANSITIONS)*;
+                const FAR_TRANSITIONS: __rt::bool = #own #(| #types::FAR_TRANSITIONS)*;
             }
         }
     }
@@ -166,17 +172,6 @@ impl Emitter<'_> {
     fn rule_id(&self, tag: &Tag) -> TokenStream {
         let (name, index) = (format!("::{}", self.item.ident), tag.index);
         code!(__rt::RuleId { owner: ::core::concat!(::core::module_path!(), #name), index: #index })
-    }
-}
-
-#[cfg(not(feature = "cel"))]
-impl Emitter<'_> {
-    fn cel_outline(&self) -> TokenStream {
-        code!()
-    }
-
-    fn cel_checks(&self, _generic: bool) -> TokenStream {
-        code!()
     }
 }
 
@@ -190,4 +185,13 @@ fn step(step: &PathStep) -> TokenStream {
         PathStep::Field(name) => code!(__rt::Step::Field(#name)),
         PathStep::Index(index) => code!(__rt::Step::Index(#index)),
     }
+}
+
+fn option(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or(code!(__rt::None), |value| code!(__rt::Some(#value)))
+}
+
+/// `(first, (second, last))`.
+fn nested(items: impl DoubleEndedIterator<Item = TokenStream>) -> TokenStream {
+    items.rev().reduce(|rest, first| code!((#first, #rest))).unwrap_or_else(|| code!(()))
 }

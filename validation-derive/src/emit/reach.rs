@@ -1,23 +1,26 @@
 //! The way from a value to its fields, items and variants.
 
-use super::{Emitter, code, code_at, constant, field, step};
-use crate::hoist::plan::{Access, Action, Block, Plan, Step};
-use crate::model::{Field, Reach, Tag, Variant, any};
 use proc_macro2::{Span, TokenStream};
+
+use super::{Emitter, code, code_at, constant, field, step};
+use crate::hoist::plan::{Access, Block, Plan};
+use crate::model::{Field, Reach, Tag, Variant, any};
 
 impl Emitter<'_> {
     pub(super) fn own_field(&self, field: &Field, block: &Block) -> TokenStream {
-        let (view, label, member) = (self.view(field), self.label(field), &field.name.0);
-        let (value, arguments) = (
-            code!(<_ as __rt::Value<#view>>),
-            code!((&parent, &#label, &new.#member, &old.#member)),
-        );
-        if let [Step { action: Action::Descend(_), .. }] = block.steps.as_slice() {
-            let check = self.generic_type_check(field);
-            return code!(#check #value::check_field #arguments;);
+        let (value, label, member) = (self.as_trait(field, "Value"), field::label(field), &field.name.0);
+        let (arguments, inside) = (code!(parent, #label, &new.#member, &old.#member), Self { on_holder: false, ..*self });
+        // The last task descends, which both of these do.
+        match &block.tasks[..block.tasks.len() - 1] {
+            [] => return code!(#value::untagged(#arguments);),
+            tasks => {
+                if let Some(rules) = inside.as_rules(block, tasks) {
+                    return code!(#value::field(#arguments, #rules););
+                }
+            }
         }
-        let inside = Self { on_holder: false, ..*self }.block(block);
-        let rules = code!(if let __rt::Some(slot) = #value::field #arguments { #inside });
+        let inside = inside.block(block);
+        let rules = code!(if let __rt::Some(slot) = #value::open(#arguments) { #inside });
         // A debug build gives every temporary its own stack space. In a recursive type, a frame for each
         // field keeps that from adding up at every level.
         if self.is_recursive { code!((|| #rules)();) } else { rules }
@@ -41,7 +44,7 @@ impl Emitter<'_> {
             Access::Reach(Reach::IfString) => {
                 code_at!(span => if let __rt::Some(slot) = slot.if_string() { #inside })
             }
-            Access::Field(_) | Access::Reach(Reach::Item(_) | Reach::Entry(_)) => {
+            Access::Field(_) | Access::Reach(Reach::Item(_) | Reach::Entry(_) | Reach::Matching(_) | Reach::Total(_)) => {
                 let part = self.part(access, span);
                 code!(if let __rt::Some(slot) = #part.changed() { #inside })
             }
@@ -52,7 +55,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// The slot of one field, item or entry of `slot`.
+    /// The slot of one part of `slot`.
     pub(super) fn part(&self, access: Access, span: Span) -> TokenStream {
         let slot = code_at!(span => slot);
         match access {
@@ -61,13 +64,22 @@ impl Emitter<'_> {
             Access::Reach(Reach::Item(keys)) => {
                 let tests = keys.iter().map(|(name, value)| {
                     let (member, id, value) = (&name.0, name.id(), constant::operand(value));
-                    code_at!(name.span() => __rt::key_is::<#id, _, _>(item, &item.#member, #value))
+                    code_at!(name.span() => item.has::<#id, _, _>(&item.0.#member, #value))
                 });
                 code_at!(span => slot.item(|item| #(#tests)&&*))
             }
             Access::Reach(Reach::Entry(key)) => {
                 let key = constant::operand(key);
                 code_at!(span => slot.entry(#key))
+            }
+            Access::Reach(Reach::Matching(condition)) => {
+                let test = self.item_condition(condition);
+                code_at!(span => slot.matching(#test).select().slot())
+            }
+            Access::Reach(Reach::Total(path)) => {
+                let bind = self.bind_path(&code!(addend), &code!(item), false, path);
+                let addend = code_at!(path.last().map_or(span, |it| it.span()) => addend.addend(teller));
+                code_at!(span => slot.total(|item, teller| { #bind #addend }).slot())
             }
             Access::Here | Access::Reach(_) => slot,
         }
@@ -85,7 +97,7 @@ impl Emitter<'_> {
         let plans = [(variant.name_step(), exclusion), (variant.content_step(), content)];
         let plans = plans.iter().filter(|(_, plan)| !plan.is_empty()).map(|(at, plan)| {
             let (at, plan) = (step(at), inside.holder_plan(plan));
-            code!({ let slot = slot.variant(#at); let slot = slot.anchored(); #hide #plan })
+            code!({ let slot = slot.variant(#at); #hide #plan })
         });
         let plans: TokenStream = plans.collect();
         if plans.is_empty() {

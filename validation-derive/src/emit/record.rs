@@ -3,35 +3,31 @@
 use proc_macro2::{Span, TokenStream};
 use quote::format_ident;
 use syn::ext::IdentExt;
+use validation_language::name_id;
 
-use super::{Emitter, code, field};
+use super::{Emitter, code, field, option, view};
 use crate::hoist::plan::Plan;
-use crate::model::{Representation, Style, Tag, Variant, any, name_id};
+use crate::model::{Field, PathStep, Representation, Style, Variant};
 
 impl<'a> Emitter<'a> {
     pub(super) fn record(&self, plan: &Plan) -> TokenStream {
-        let (peel, record) = (self.header(code!(Peel)), self.header(code!(Record)));
-        let sensitive = any(&self.holder.tags, &Tag::is_sensitive).then(|| {
-            code!(
-                const SENSITIVE: __rt::bool = true;
-            )
-        });
-        let has_rules =
-            self.item.bodies().any(|body| !body.tags.is_empty() || !body.fields.is_empty());
-        let labels = self.labels();
-        let (zip, rules) = (self.zip(), self.holder_plan(plan));
-        let (cel_outline, cel_checks) = (self.cel_outline(), self.cel_checks(true));
-        let (variant, names) = match &self.item.variants {
-            Some(variants) => (Some(variant_fn(variants)), self.variant_names(variants)),
+        let lens = self.lens;
+        let (peel, record) = (self.header(code!(Peel<#lens>)), self.header(code!(Record<#lens>)));
+        let traits = Some(self.traits(&[])).filter(|it| !it.is_empty()).into_iter();
+        let has_rules = self.item.may_omit_parts() || self.item.bodies().any(|body| !body.tags.is_empty() || !body.fields.is_empty());
+        let (labels, bind_labels, checks) = (self.labels(), self.bind_labels(), self.generic_checks());
+        let (zip, rules, (zip_others, check_others)) = (self.zip(), self.record_plan(plan), self.unlisted_parts());
+        let (variants, names) = match &self.item.variants {
+            Some(variants) => (Some(self.variant_labels(variants)), self.variant_names(variants)),
             None => (None, self.field_names()),
         };
         code! {
             #labels
 
             #peel {
-                type Kind = __rt::Fields<Self>;
+                type Kind = __rt::Fields<Self, #lens>;
                 type Presence = __rt::Always;
-                #sensitive
+                #(const TRAITS: __rt::Traits = __rt::Traits::NONE #traits;)*
 
                 #[inline]
                 fn leaf(this: &Self) -> __rt::Option<&Self> {
@@ -45,18 +41,19 @@ impl<'a> Emitter<'a> {
 
                 #[inline]
                 fn zip(a: &Self, b: &Self, visitor: &mut impl __rt::Visitor) -> __rt::bool {
-                    #zip
+                    #bind_labels
+                    (#zip) #zip_others
                 }
 
                 #[inline]
-                fn check<__Mode: __rt::Mode>(slot: __rt::This<'_, Self, __Mode>) {
-
-                    #cel_checks
+                fn check<__Mode: __rt::Mode>(parent: __rt::Parent<'_, __Mode>, new: &Self, old: &Self) {
+                    #bind_labels
+                    #checks
                     #rules
+                    #check_others
                 }
 
-                #variant
-                #cel_outline
+                #variants
             }
 
             #names
@@ -65,6 +62,11 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn in_variant(&self, variant: &'a Variant) -> Self {
         Self { holder: &variant.body, variant: Some(&variant.ident), on_holder: true, ..*self }
+    }
+
+    fn visit(&self, field: &Field, a: &TokenStream, b: &TokenStream) -> TokenStream {
+        let (value, label) = (self.as_trait(field, "Value"), field::label(field));
+        code!(#value::visit(visitor, #label, #a, #b))
     }
 
     fn zip(&self) -> TokenStream {
@@ -97,21 +99,23 @@ impl<'a> Emitter<'a> {
         // One impl is enough when all fields are alike, since tags also name them in a closure.
         if self.item.generics.params.is_empty()
             && !self.holder.skips_fields
-            && fields.iter().all(|it| field::shaped(&it.tags).is_none())
+            && !self.item.may_omit_parts()
+            && fields.iter().all(|it| view::is_plain(&it.tags))
         {
-            let ident = &self.item.ident;
-            return code!(impl<const ID: ::core::primitive::u64> __rt::Field<ID> for #ident { type View = __Plain; });
+            let subject = self.subject;
+            return code!(impl<const ID: __rt::u64> __rt::Field<ID> for #subject {});
         }
         let impls = fields.iter().map(|field| {
-            let id = field.name.id();
-            let (header, view) = (self.header(code!(Field<#id>)), self.view(field));
-            code!(#header { type View = #view; })
+            let (id, lens, view) = (field.name.id(), self.lens, self.view(field));
+            let header = self.header(code!(Field<#id, #lens, #view>));
+            code!(#header {})
         });
         impls.collect()
     }
 
     /// Lets tags name this enum's variants. Where two names meet, serde's wins.
     fn variant_names(&self, variants: &[Variant]) -> TokenStream {
+        let lens = self.lens;
         let wire = variants.iter().map(|variant| (variant.wire_name.clone(), &variant.wire_name));
         let rust =
             variants.iter().map(|variant| (variant.ident.unraw().to_string(), &variant.wire_name));
@@ -119,7 +123,7 @@ impl<'a> Emitter<'a> {
         let impls = wire.chain(rust).filter(|(name, _)| seen.insert(name.clone())).map(
             |(name, wire_name)| {
                 let id = name_id(&name);
-                let header = self.header(code!(Variant<#id, __Names>));
+                let header = self.header(code!(Variant<#id, __Names, #lens>));
                 code!(#header { const WIRE_NAME: &'static __rt::str = #wire_name; })
             },
         );
@@ -127,13 +131,13 @@ impl<'a> Emitter<'a> {
             .iter()
             .map(|variant| format_ident!("r#{}", variant.ident, span = Span::mixed_site()))
             .collect();
-        let header = self.header(code!(Enum));
+        let header = self.header(code!(Enum<#lens>));
         let units = self
             .item
             .fields()
             .next()
             .is_none()
-            .then(|| self.header(code!(UnitEnum)))
+            .then(|| self.header(code!(UnitEnum<#lens>)))
             .map(|header| code!(#header {}));
         code! {
             mod __names { #(pub enum #idents {})* }
@@ -143,20 +147,32 @@ impl<'a> Emitter<'a> {
             #(#impls)*
         }
     }
-}
 
-fn variant_fn(variants: &[Variant]) -> TokenStream {
-    let arms =
-        variants.iter().map(|Variant { ident, wire_name, representation, other, body, .. }| {
-            let is_whole = body.style == Style::Unit
-                && !other
-                && matches!(representation, Representation::External);
-            code!(Self::#ident { .. } => __rt::Some((#wire_name, #is_whole)),)
-        });
-    code! {
-        #[inline]
-        fn variant(this: &Self) -> __rt::Option<(&'static __rt::str, __rt::bool)> {
-            match *this { #(#arms)* }
+    fn variant_labels(&self, variants: &[Variant]) -> TokenStream {
+        let labels = variants.iter().map(variant_label);
+        let arms = variants.iter().enumerate().map(|(position, Variant { ident, .. })| code!(Self::#ident { .. } => __rt::Some(#position),));
+        let others = self.item.may_omit_parts().then(|| code!(_ => __rt::None,));
+        code! {
+            const VARIANTS: &'static [__rt::VariantLabel] = &[#(#labels),*];
+
+            #[inline]
+            fn variant(this: &Self) -> __rt::Option<__rt::usize> {
+                match *this { #(#arms)* #others }
+            }
         }
     }
+}
+
+fn variant_label(variant: &Variant) -> TokenStream {
+    let field = |step| option(if let PathStep::Field(name) = step { Some(name) } else { None });
+    let (rust_name, name) = (variant.ident.unraw().to_string(), &variant.wire_name);
+    let (tag, content) = (field(variant.name_step()), field(variant.content_step()));
+    let contents = match (variant.body.style, &variant.representation) {
+        (Style::Unit, Representation::External) if variant.other => code!(AnyName),
+        (Style::Unit, Representation::External) => code!(Name),
+        (Style::Unit, _) => code!(Null),
+        (Style::Newtype, _) => code!(Newtype),
+        (Style::Tuple | Style::Named, _) => code!(Fields),
+    };
+    code!(__rt::VariantLabel { rust_name: #rust_name, name: #name, tag: #tag, content: #content, contents: __rt::Contents::#contents })
 }

@@ -3,21 +3,16 @@
 use heck::ToUpperCamelCase;
 use proc_macro2::{Span, TokenStream};
 
-use super::{Emitter, code, code_at, constant, hoisted, ident, rule};
+use super::{Emitter, code, code_at, condition, constant, ident};
 use crate::hoist::plan::{Access, Group, Guard, Member};
-use crate::model::{Constant, Field, GroupKind, Kind, Literal, Name, PathStep, Reach, Tag};
+use crate::model::{Condition, Constant, Field, Kind, Literal, Name, PathStep, Reach, Tag};
 
 impl Emitter<'_> {
     pub(super) fn group(&self, slot: &TokenStream, group: &Group, span: Span) -> TokenStream {
         let members = group.members.iter().map(|member| self.member(member));
         let Some(discriminator) = group.discriminator else {
-            let method = match group.kind {
-                GroupKind::Union => "union",
-                GroupKind::ZeroOrOneOf => "zero_or_one_of",
-                GroupKind::AtLeastOneOf => "at_least_one_of",
-            };
-            let method = ident(method, span);
-            return code_at!(span => #slot.#method(&[#(#members),*]));
+            let quorum = ident(&format!("{:?}", group.quorum), span);
+            return code_at!(span => #slot.group(__rt::Quorum::#quorum, &[#(#members),*]));
         };
         let discriminator = self.part(discriminator, span);
         let members = members.zip(&group.members).map(|(tokens, Member { tag, access, .. })| {
@@ -38,11 +33,13 @@ impl Emitter<'_> {
     fn member(&self, Member { tag, access, guards }: &Member) -> TokenStream {
         let (part, guards) = (self.part(*access, tag.span), self.guards(guards));
         let label = match access {
-            Access::Field(field) if field.step == PathStep::Stay => Some(field.wire_name()),
-            Access::Reach(reach) => part_name(reach),
+            Access::Field(field) if field.step == PathStep::Stay => {
+                let name = field.wire_name();
+                Some(code!(.called(#name)))
+            }
+            Access::Reach(reach) => part_name(reach).map(|name| code!(.sought(#name))),
             _ => None,
         };
-        let label = label.map(|label| code!(.called(#label)));
         code_at!(tag.span => #part.member(#guards)#label)
     }
 
@@ -56,11 +53,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let other =
             self.bind_path(&code!(other), &code!(slot), matches!(trigger, Access::Field(_)), other);
-        let (trigger, method) = (
-            self.part(trigger, span),
-            ident(if required { "dependent_required" } else { "dependent_forbidden" }, span),
-        );
-        code_at!(span => { let trigger = #trigger; #other #slot.#method(trigger, other) })
+        let trigger = self.part(trigger, span);
+        code_at!(span => { let trigger = #trigger; #other #slot.dependency(#required, trigger, other) })
     }
 
     pub(super) fn unlisted(
@@ -69,14 +63,13 @@ impl Emitter<'_> {
         discriminator: &Field,
         modes: &[(&Constant, Vec<Guard>)],
     ) -> TokenStream {
-        let listed = rule::alternatives(modes.iter().map(|(mode, _)| *mode));
-        let detail = format!("may be set only when {} is {listed}", discriminator.wire_name());
+        let values = modes.iter().map(|(mode, _)| Constant::clone(mode)).collect();
+        let listed = self.condition(&Condition::Is(vec![discriminator.name.clone()], values));
         let modes = modes.iter().map(|(mode, guards)| {
-            let (is_current, guards) =
-                (hoisted::is(&code_at!(mode.span => input), mode), self.guards(guards));
+            let (is_current, guards) = (condition::is(&code_at!(mode.span => input), mode), self.guards(guards));
             code!(slot.mode(#is_current, #guards))
         });
-        code!(#slot.forbid_outside(&[#(#modes),*], #detail))
+        code!({ let teller = __rt::Teller::SILENT; #slot.forbid_outside(input, &[#(#modes),*], &#listed, &holder) })
     }
 }
 
@@ -88,13 +81,13 @@ pub(super) fn member_name(tag: &Tag, field: Option<&Name>) -> String {
     }
 }
 
-/// What messages call an `item` or an `entry`.
-pub(super) fn part_name(reach: &Reach) -> Option<String> {
-    match reach {
-        Reach::Item(keys) => {
-            Some(keys.iter().map(|(_, value)| value.to_string()).collect::<Vec<_>>().join("/"))
-        }
-        Reach::Entry(key) => Some(key.to_string()),
-        _ => None,
-    }
+/// A function that gives what messages call an `item` or an `entry`.
+pub(super) fn part_name(reach: &Reach) -> Option<TokenStream> {
+    let values = match reach {
+        Reach::Item(keys) => keys.iter().map(|(_, value)| value).collect(),
+        Reach::Entry(key) => vec![key],
+        _ => return None,
+    };
+    let values = values.into_iter().map(constant::operand);
+    Some(code!(|| __rt::item_name(&[#(&#values),*])))
 }

@@ -1,189 +1,158 @@
-//! The call for a tag that judges one value.
+//! A tag that judges one value: as a value of the runtime's `Rule`, or else as a call.
 
 use proc_macro2::{Span, TokenStream};
+use validation_language::formats::FORMATS;
+use validation_language::tags::{Takes, ValueTag};
+use validation_language::wording::AND;
 
-use super::{Emitter, code, code_at, constant, field, hoisted, ident, relation};
-use crate::hoist::plan::{Expectation, Guard, Setting};
-use crate::model::{
-    Argument, Condition, Constant, FieldPath, Kind, Literal, Reach, Representation, Tag, Wrapper,
-    any, beside,
-};
-use crate::rules::{Spec, Takes};
+use super::{Emitter, code, code_at, constant, ident, option, relation, view};
+use crate::hoist::plan::{Access, Action, Expectation, Guard, Setting, Task};
+use crate::model::{Argument, KeyPart, Kind, Reach, Representation, Tag, Wrapper, any};
 
 impl Emitter<'_> {
-    pub(super) fn rule(
-        &self,
-        slot: &TokenStream,
-        tag: &Tag,
-        setting: Setting,
-        guards: &[Guard],
-    ) -> TokenStream {
-        let span = tag.span;
-        match &tag.kind {
-            Kind::Rule(..) if tag.is("required") => {
-                let demand = self
-                    .part
-                    .and_then(relation::part_name)
-                    .map(|name| format!("must have the item {name}"));
-                let reasoned = self.reason(demand.as_deref().unwrap_or("must be set"), guards);
-                let (excludes_zero, detail) =
-                    (setting.excludes_zero, reasoned.or(demand).unwrap_or_default());
-                code_at!(span => #slot.required::<#excludes_zero>(#detail))
+    /// The task as a value, unless it needs code of its own.
+    pub(super) fn as_rule(&self, task: &Task) -> Option<TokenStream> {
+        let (tag, span) = task.tag.map(|tag| (tag, tag.span))?;
+        let mut rule = match (&task.action, &tag.kind) {
+            (Action::Rule(setting), Kind::Rule(rule, argument)) => self.of_table(tag, *rule, argument, *setting),
+            (Action::Rule(_), Kind::EnumExclude) => self.exclude(span),
+            (Action::Unique, _) => code_at!(span => __rt::Unique),
+            (Action::SkipUnset, _) => return Some(code!(__rt::Optional)),
+            (Action::Expect(expectation), _) => return expect(expectation, span),
+            (Action::Into(Access::Reach(reach @ (Reach::EachVal | Reach::EachKey)), block), _) => {
+                let rules = Self { on_holder: false, part: None, ..*self }.as_rules(block, &block.tasks)?;
+                let name = ident(&format!("{reach:?}"), span);
+                return Some(code_at!(span => __rt::#name(#rules)));
             }
-            Kind::Rule(..) if tag.is("forbidden") => {
-                let detail = self.reason("may not be set", guards);
-                let detail = detail.as_deref().unwrap_or("may not be set");
-                let expect = (!self.on_holder).then(|| code_at!(span => .expect_unsettable()));
-                code_at!(span => #slot #expect.forbidden(#detail))
-            }
-            Kind::Rule(spec, argument) => {
-                let expect = match spec.name {
-                    "min_items" | "min_properties" if !setting.has_presence_tag => {
-                        code_at!(span => .expect_not_optional())
-                    }
-                    "no_add_item" | "no_remove_item" if setting.identity_is_known => {
-                        code_at!(span => .expect_identity())
-                    }
-                    _ => code!(),
-                };
-                let method =
-                    ident(if tag.reading().is_some() { "typed_format" } else { spec.name }, span);
-                let argument = arguments(spec, argument);
-                code_at!(span => #slot #expect.#method(#argument))
-            }
-            Kind::KeyOf(_) => code_at!(span => #slot.key_of(&input)),
-            Kind::Custom { function, fields } if fields.is_empty() => {
-                code_at!(span => #slot.custom(#function))
-            }
-            Kind::Custom { function, fields } => {
-                let inputs = fields
-                    .iter()
-                    .map(|path| self.bind_path(&code!(input), &code!(slot), self.on_holder, path));
-                code_at!(span => #slot.custom_if(|| #(({ #inputs input.input_changed() }))||*, #function))
-            }
-            #[cfg(feature = "cel")]
-            Kind::Cel(rule) => self.cel(slot, tag, rule),
-            Kind::EnumExclude => self.exclude(slot, span),
-            _ => code!(),
+            _ => return None,
+        };
+        if let Some(wording) = self.wording(task) {
+            rule = code_at!(span => __rt::Worded(#wording, #rule));
         }
+        Some(match self.id_of(task) {
+            Some(id) => code_at!(span => __rt::Named(&#id, #rule)),
+            None => rule,
+        })
     }
 
-    fn exclude(&self, slot: &TokenStream, span: Span) -> TokenStream {
+    /// The slot for a task that is a call, knowing which tag its errors are from.
+    pub(super) fn marked_slot(&self, task: &Task) -> TokenStream {
+        let (id, wording) = (self.id_of(task).into_iter(), self.wording(task).into_iter());
+        let span = task.tag.map_or_else(Span::call_site, |tag| tag.span);
+        code_at!(span => slot #(.named(&#id))* #(.worded(#wording))*)
+    }
+
+    fn id_of(&self, task: &Task) -> Option<TokenStream> {
+        task.tag.filter(|_| cfg!(feature = "describe")).map(|tag| self.rule_id(tag))
+    }
+
+    fn wording(&self, task: &Task) -> Option<TokenStream> {
+        let tag = task.tag?;
+        let message = if let Action::Group(group) = &task.action { group.message } else { tag.message.as_deref() };
+        let item = self.part.filter(|_| tag.is(ValueTag::Required)).and_then(relation::part_name);
+        let is_on_presence = tag.is(ValueTag::Required) || tag.is(ValueTag::Forbidden);
+        let circumstance = circumstance(&task.guards).filter(|_| is_on_presence);
+        (message.is_some() || item.is_some() || circumstance.is_some()).then(|| {
+            let (message, item, circumstance) = (option(message), option(item), option(circumstance));
+            code!(const { &__rt::Wording { message: #message, item: #item, circumstance: #circumstance } })
+        })
+    }
+
+    fn of_table(&self, tag: &Tag, rule: ValueTag, argument: &Argument, setting: Setting) -> TokenStream {
+        let (span, name) = (tag.span, ident(&format!("{rule:?}"), tag.span));
+        let flag = match rule {
+            ValueTag::Required => Some(setting.excludes_zero),
+            ValueTag::Forbidden => Some(self.on_holder),
+            _ => tag.is_least_count().then_some(!setting.has_presence_tag),
+        };
+        let argument = match argument {
+            Argument::Nothing => None,
+            Argument::Constant(size) if matches!(rule.spec().takes, Takes::Size(..)) => Some(constant::size(size)),
+            Argument::Constant(constant) => Some(constant::operand(constant)),
+            Argument::Field { path, .. } => Some(code_at!(path[path.len() - 1].span() => input)),
+            Argument::Values(values) => Some(constant::choices(values.iter())),
+            Argument::Pattern(text) => Some(code!({ static PATTERN: __rt::LazyRegex = __rt::LazyRegex::new(#text); &PATTERN })),
+            Argument::Format(format) => {
+                let row = FORMATS.iter().position(|it| it.name == *format);
+                let name = if tag.unit().is_some() { ident("TypedFormat", span) } else { name };
+                return code_at!(span => __rt::#name::<#row>);
+            }
+        };
+        let (flag, argument) = (flag.into_iter(), argument.into_iter());
+        let value = code_at!(span => __rt::#name #(::<#flag>)* #((#argument))*);
+        let pairs_items = matches!(rule, ValueTag::NoAddItem | ValueTag::NoRemoveItem) && setting.identity_is_known;
+        if pairs_items { code_at!(span => __rt::ByIdentity(#value)) } else { value }
+    }
+
+    fn exclude(&self, span: Span) -> TokenStream {
         let variants = || self.item.variants.iter().flatten();
         let is_own = |ident| Some(ident) == self.variant;
         let supported = variants().filter(|variant| {
             let excluded = variant.body.tags.iter().any(|tag| tag.kind == Kind::EnumExclude);
-            let is_named =
-                !variant.other && !matches!(variant.representation, Representation::Untagged);
+            let is_named = !variant.other && !matches!(variant.representation, Representation::Untagged);
             variant.on_wire && is_named && !excluded && !is_own(&variant.ident)
         });
-        let supported: Vec<_> =
-            supported.map(|variant| format!("{:?}", variant.wire_name)).collect();
-        let detail = format!("supported values: {}", supported.join(", "));
+        let supported = supported.map(|variant| &variant.wire_name);
         // What the client sent in place of a catch-all is lost.
-        let name = variants()
-            .find(|variant| is_own(&variant.ident) && !variant.other)
-            .map(|variant| &variant.wire_name);
-        let name = name.map_or(code!(__rt::None), |name| code!(__rt::Some(#name)));
-        code_at!(span => #slot.enum_exclude(#name, #detail))
+        let name = option(variants().find(|it| is_own(&it.ident) && !it.other).map(|it| &it.wire_name));
+        code_at!(span => __rt::EnumExclude(#name, &[#(#supported),*]))
     }
 
-    /// "must be set when mode is "Http"", or nothing if no circumstance can be put in words.
-    fn reason(&self, demand: &str, guards: &[Guard]) -> Option<String> {
-        let conditions =
-            self.conditions.iter().filter_map(|condition| self.words(condition, false));
-        let options = guards.iter().filter_map(|guard| match guard {
-            Guard::Plain(Wrapper::IfEnabled(syn::Expr::Lit(option))) => {
-                Some(format!("{} is enabled", code!(#option)))
+    pub(super) fn call(&self, slot: &TokenStream, tag: &Tag) -> TokenStream {
+        let span = tag.span;
+        match &tag.kind {
+            Kind::KeyOf { wanted, .. } => code_at!(span => #slot.key_of(#wanted, &input)),
+            Kind::UniqueBy(parts) => {
+                let reads = parts.iter().map(|KeyPart { path, caseless }| {
+                    let span = path.last().map_or(span, |it| it.span());
+                    let bind = self.bind_path(&code!(part), &code!(item), false, path);
+                    let method = ident(if *caseless { "caseless" } else { "field" }, span);
+                    code_at!(span => ({ #bind reader.#method(part) }))
+                });
+                code_at!(span => #slot.unique_by(|item, reader| #(#reads)&&*))
             }
-            Guard::Plain(Wrapper::IfDisabled(syn::Expr::Lit(option))) => {
-                Some(format!("{} is not enabled", code!(#option)))
+            Kind::Custom { function, fields } if fields.is_empty() => code_at!(span => #slot.custom(#function)),
+            Kind::Custom { function, fields } => {
+                let inputs = fields.iter().map(|path| self.bind_path(&code!(input), &code!(slot), self.on_holder, path));
+                code_at!(span => #slot.custom_if(|| #(({ #inputs input.input_changed() }))||*, #function))
             }
-            _ => None,
-        });
-        let circumstances: Vec<_> = conditions.chain(options).collect();
-        (!circumstances.is_empty())
-            .then(|| format!("{demand} when {}", circumstances.join(" and ")))
-    }
-
-    fn words(&self, condition: &Condition, negated: bool) -> Option<String> {
-        // The wire names of other types' fields are unknown here.
-        let subject = |path: &FieldPath| {
-            self.holder.field(&path[0]).filter(|_| path.len() == 1).map(|it| it.wire_name())
-        };
-        let is = if negated { "is not" } else { "is" };
-        match condition {
-            Condition::Not(inner) => self.words(inner, !negated),
-            Condition::Set(path) => Some(format!("{} {is} set", subject(path)?)),
-            Condition::Is(path, values) => {
-                Some(format!("{} {is} {}", subject(path)?, alternatives(values.iter())))
-            }
+            #[cfg(feature = "cel")]
+            Kind::Cel(cel) => self.cel(slot, tag, cel),
+            _ => code!(),
         }
     }
 }
 
-pub(super) fn alternatives<'a>(values: impl Iterator<Item = &'a Constant>) -> String {
-    let word = |value| match hoisted::variant_path(value).and_then(|path| path.segments.last()) {
-        Some(variant) => variant.ident.to_string(),
-        None => value.to_string(),
-    };
-    values.map(word).collect::<Vec<_>>().join(" or ")
+/// The feature gates that a rule is under, in words.
+fn circumstance(guards: &[Guard]) -> Option<String> {
+    let options = guards.iter().filter_map(|guard| match guard {
+        Guard::Plain(Wrapper::IfEnabled(syn::Expr::Lit(option))) => Some(format!("{} is enabled", code!(#option))),
+        Guard::Plain(Wrapper::IfDisabled(syn::Expr::Lit(option))) => Some(format!("{} is not enabled", code!(#option))),
+        _ => None,
+    });
+    options.reduce(|earlier, next| earlier + AND + &next)
 }
 
-fn arguments(spec: &Spec, argument: &Argument) -> TokenStream {
-    match argument {
-        Argument::Nothing => code!(),
-        Argument::Constant(size) if spec.takes == Takes::Size => constant::size(size),
-        Argument::Constant(constant) => constant::operand(constant),
-        Argument::Field { path, .. } => code_at!(path[path.len() - 1].span() => input),
-        Argument::Values(values) => constant::choices(values.iter()),
-        Argument::Format(name) => {
-            let (function, origin) =
-                (ident(&name.replace('-', "_"), Span::call_site()), format!("format={name}"));
-            code!(__rt::formats::#function, #origin)
-        }
-        Argument::Pattern { written, ascii } => {
-            code!({ static PATTERN: __rt::Pattern = __rt::Pattern::new(#written, #ascii); &PATTERN })
-        }
-    }
-}
-
-pub(super) fn expect(expectation: &Expectation, span: Span) -> TokenStream {
-    match expectation {
-        Expectation::List => code_at!(span => slot.expect_list()),
-        Expectation::Pairing => code_at!(span => slot.expect_pairing()),
-        Expectation::Key(key) => {
-            let (member, id) = (&key.0, key.id());
-            code_at!(key.span() => slot.expect_keys(|item| __rt::expect_key::<#id, _, _>(item, &item.#member)))
-        }
+fn expect(expectation: &Expectation, span: Span) -> Option<TokenStream> {
+    Some(match expectation {
+        Expectation::List => code_at!(span => __rt::ExpectList),
+        Expectation::Pairing => code_at!(span => __rt::ExpectPairing),
         Expectation::KeyedBy(keys) => {
-            let keys = field::key_list(keys);
-            code_at!(span => slot.expect_keyed_by::<#keys>())
+            let keys = view::key_list(keys);
+            code_at!(span => __rt::ExpectKeys::<#keys>(__rt::PhantomData))
         }
-    }
+        Expectation::Key(_) => return None,
+    })
 }
 
-/// Whether these tags can refuse an empty list or map on create.
-pub(super) fn judges_empty(tags: &[Tag]) -> bool {
-    let can_fail = |tag: &Tag| match &tag.kind {
-        Kind::Reach(Reach::Item(_) | Reach::Entry(_)) => {
-            any(&tag.tags, &|tag| !tag.is_transition() && !tag.is("optional"))
-        }
-        Kind::Custom { .. } => true,
-        _ if tag.is_cel() => !tag.is_transition(),
-        _ if tag.is("min_items") || tag.is("min_properties") => {
-            tag.constant().is_some_and(|it| it.value != Literal::Integer(0))
-        }
-        _ => tag.is("required"),
-    };
-    !tags.iter().any(|tag| tag.is("optional")) && beside(tags).into_iter().any(can_fail)
+pub(super) fn expect_key(expectation: &Expectation) -> TokenStream {
+    let Expectation::Key(key) = expectation else { return code!() };
+    let (member, id) = (&key.0, key.id());
+    code_at!(key.span() => slot.expect_keys(|item| item.expect_key::<#id, _, _>(&item.0.#member)))
 }
 
 /// Whether these tags can tell two spellings of one quantity, duration or time apart.
 pub(super) fn judges_text(tags: &[Tag]) -> bool {
-    let reads_text = |tag: &Tag| match tag.kind {
-        Kind::Rule(spec, _) => tag.reading().is_none() && !spec.gate && !spec.transition,
-        _ => false,
-    };
-    tags.iter().all(|tag| tag.reading().is_none()) && any(tags, &reads_text)
+    let reads_text = |tag: &Tag| tag.unit().is_none() && tag.value_tag().is_some_and(|it| !it.spec().is_gate && !it.spec().is_transition);
+    tags.iter().all(|tag| tag.unit().is_none()) && any(tags, &reads_text)
 }

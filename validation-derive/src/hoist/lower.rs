@@ -1,10 +1,12 @@
-//! Turns lists of tags into blocks of steps.
+//! Turns lists of tags into blocks of tasks.
 
 use std::cmp::Ordering;
 
+use validation_language::tags::Takes;
+
 use super::merge::merge;
 use super::plan::{
-    Access, Action, Block, Expectation, Guard, Plan, Probe, Refinement, Setting, Step,
+    Access, Action, Block, Expectation, Guard, Plan, Probe, Refinement, Setting, Task,
 };
 use super::relations;
 use crate::check::compare;
@@ -16,19 +18,19 @@ use crate::model::{
 /// The block of a struct or variant: its own tags, then each field's.
 pub fn body(body: &Body) -> Block<'_> {
     let own_list = |field, tags| {
-        let mut block = Value::new(body, tags, false).block(tags);
+        let mut block = Subject::new(body, tags, false).block(tags);
         // The field's view already says this.
         block.refinements.clear();
-        block.steps.push(Step::new(None, Action::Descend(field)));
+        block.tasks.push(Task::new(None, Action::Descend(field)));
         block
     };
     if body.style == Style::Newtype {
         return own_list(&body.fields[0], &body.tags);
     }
-    let mut block = Value::new(body, &body.tags, true).steps(&body.tags);
+    let mut block = Subject::new(body, &body.tags, true).tasks(&body.tags);
     let into =
-        |field| Step::new(None, Action::Into(Access::Field(field), own_list(field, &field.tags)));
-    block.steps.extend(body.fields.iter().map(into));
+        |field| Task::new(None, Action::Into(Access::Field(field), own_list(field, &field.tags)));
+    block.tasks.extend(body.fields.iter().map(into));
     relations::gather(&mut block);
     block
 }
@@ -48,7 +50,7 @@ pub fn refinements<'a>(tags: &'a [Tag], outer: &[&'a Tag]) -> Vec<Refinement<'a>
             ListType::Map => Refinement::Map { keys, ordered },
         });
     tags.iter()
-        .find_map(Tag::reading)
+        .find_map(Tag::unit)
         .map(Refinement::Reading)
         .into_iter()
         .chain(identity)
@@ -57,7 +59,7 @@ pub fn refinements<'a>(tags: &'a [Tag], outer: &[&'a Tag]) -> Vec<Refinement<'a>
 
 /// A tagged value, and the wrappers and lists that lowering has entered on it.
 #[derive(Clone)]
-struct Value<'a> {
+struct Subject<'a> {
     holder: &'a Body,
     is_holder: bool,
     setting: Setting,
@@ -66,7 +68,7 @@ struct Value<'a> {
     refinements: Vec<Refinement<'a>>,
 }
 
-impl<'a> Value<'a> {
+impl<'a> Subject<'a> {
     fn new(holder: &'a Body, tags: &'a [Tag], is_holder: bool) -> Self {
         let conditional_identity = tags.iter().any(|tag| {
             tag.is_wrapper() && beside(&tag.tags).iter().any(|it| it.list_type().is_some())
@@ -84,17 +86,17 @@ impl<'a> Value<'a> {
     }
 
     fn block(self, tags: &'a [Tag]) -> Block<'a> {
-        let mut block = self.steps(tags);
+        let mut block = self.tasks(tags);
         relations::gather(&mut block);
         block
     }
 
-    fn steps(mut self, tags: &'a [Tag]) -> Block<'a> {
+    fn tasks(mut self, tags: &'a [Tag]) -> Block<'a> {
         let all = beside(tags);
         let excused = all.iter().any(|tag| tag.is_refused());
         self.setting.excludes_zero |= excused || all.iter().any(|tag| excludes_zero(tag));
         self.setting.has_presence_tag |=
-            excused || all.iter().any(|tag| tag.is("required") || tag.is("optional"));
+            excused || all.iter().any(|tag| tag.skips_unset());
         let mut block = Block { refinements: refinements(tags, &self.outer), ..Block::default() };
         self.lower(tags, &mut block);
         merge(&mut block);
@@ -133,12 +135,12 @@ impl<'a> Value<'a> {
                     within.guards.splice(..0, guards.iter().cloned());
                     let is_mode =
                         Condition::Is(vec![discriminator.name.clone()], vec![mode.clone()]);
-                    block.steps.push(within.step(tag, within.when(is_mode, tag)));
+                    block.tasks.push(within.task(tag, within.when(is_mode, tag)));
                     list_mode(block, tag, discriminator, (mode, within.guards.clone()));
                     within.guards.drain(..guards.len());
                 }
-                _ => block.steps.extend(
-                    within.actions(tag, tags).into_iter().map(|action| within.step(tag, action)),
+                _ => block.tasks.extend(
+                    within.actions(tag, tags).into_iter().map(|action| within.task(tag, action)),
                 ),
             }
         }
@@ -156,8 +158,8 @@ impl<'a> Value<'a> {
         inside.lower(tags, block);
     }
 
-    fn step(&self, tag: &'a Tag, action: Action<'a>) -> Step<'a> {
-        Step {
+    fn task(&self, tag: &'a Tag, action: Action<'a>) -> Task<'a> {
+        Task {
             tag: Some(tag),
             guards: self.guards.clone(),
             refinements: self.refinements.clone(),
@@ -167,13 +169,13 @@ impl<'a> Value<'a> {
 
     fn when(&self, condition: Condition, tag: &'a Tag) -> Action<'a> {
         let inside = Self { guards: Vec::new(), refinements: Vec::new(), ..self.clone() };
-        Action::When(condition, inside.steps(&tag.tags))
+        Action::When(condition, inside.tasks(&tag.tags))
     }
 
     fn actions(&self, tag: &'a Tag, siblings: &'a [Tag]) -> Vec<Action<'a>> {
         let unchecked = siblings.iter().any(|sibling| sibling.kind == Kind::CustomUnique);
         vec![match &tag.kind {
-            Kind::Rule(..) | Kind::EnumExclude | Kind::KeyOf(_) | Kind::Custom { .. } => {
+            Kind::Rule(..) | Kind::EnumExclude | Kind::KeyOf { .. } | Kind::UniqueBy(_) | Kind::Custom { .. } => {
                 Action::Rule(self.setting)
             }
             #[cfg(feature = "cel")]
@@ -191,7 +193,7 @@ impl<'a> Value<'a> {
             | Kind::Relaxed(_)
             | Kind::IfMode { .. }
             | Kind::ModeDiscriminator { .. } => return Vec::new(),
-            Kind::CustomUnique | Kind::Opaque | Kind::Sensitive | Kind::Refused => {
+            Kind::CustomUnique | Kind::Opaque | Kind::Partial | Kind::With(_) | Kind::Sensitive | Kind::Refused => {
                 return Vec::new();
             }
         }]
@@ -210,31 +212,40 @@ impl<'a> Value<'a> {
             _ => None,
         };
         let expect = expectation.filter(|_| self.setting.identity_is_known).map(Action::Expect);
-        let block = Value::new(self.holder, &tag.tags, false).block(&tag.tags);
+        let mut inner = Subject::new(self.holder, &tag.tags, false);
+        if matches!(reach, Reach::Matching(_)) {
+            inner.setting.identity_is_known &= self.setting.identity_is_known;
+        }
+        let block = inner.block(&tag.tags);
+        let stand_in = match reach {
+            Reach::Subfield(name) => tag.tags.iter().find_map(Tag::stand_in).map(|it| Action::With(name, it)),
+            _ => None,
+        };
         expect
             .into_iter()
+            .chain(stand_in)
             .chain([Action::Into(own_field.map_or(Access::Reach(reach), Access::Field), block)])
             .collect()
     }
 }
 
-/// Adds a mode to the step that forbids the value in all other modes.
+/// Adds a mode to the task that forbids the value in all other modes.
 fn list_mode<'a>(
     block: &mut Block<'a>,
     tag: &'a Tag,
     field: &'a Field,
     mode: (&'a Constant, Vec<Guard<'a>>),
 ) {
-    for step in &mut block.steps {
-        if let Action::Unlisted { discriminator, modes } = &mut step.action
+    for task in &mut block.tasks {
+        if let Action::Unlisted { discriminator, modes } = &mut task.action
             && discriminator.name == field.name
         {
             return modes.push(mode);
         }
     }
     block
-        .steps
-        .push(Step::new(Some(tag), Action::Unlisted { discriminator: field, modes: vec![mode] }));
+        .tasks
+        .push(Task::new(Some(tag), Action::Unlisted { discriminator: field, modes: vec![mode] }));
 }
 
 /// The field that holds a modality's mode, and the wrappers that switch the modality on.
@@ -256,20 +267,16 @@ fn discriminator<'a>(holder: &'a Body, modality: &str) -> Option<(&'a Field, Vec
 
 /// Whether a tag refuses 0. A constant whose value is unknown here gets the benefit of the doubt.
 pub fn excludes_zero(tag: &Tag) -> bool {
-    let holds = |value: &Literal, test: fn(Ordering) -> bool| {
-        compare(value, &Literal::Integer(0)).is_none_or(test)
-    };
     match &tag.kind {
-        Kind::Rule(spec, Argument::Constant(bound)) => match spec.name {
-            "minimum" => holds(&bound.value, Ordering::is_gt),
-            "exclusive_minimum" => holds(&bound.value, Ordering::is_ge),
-            "maximum" => holds(&bound.value, Ordering::is_lt),
-            "exclusive_maximum" => holds(&bound.value, Ordering::is_le),
-            "neq" => holds(&bound.value, Ordering::is_eq),
+        Kind::Rule(rule, Argument::Constant(bound)) => match rule.spec().takes {
+            Takes::Operand(relation) => match compare(&Literal::Integer(0), &bound.value) {
+                Some(order) => relation.holds(order) == Some(false),
+                None => relation.holds(Ordering::Equal).is_some(),
+            },
             _ => false,
         },
         Kind::Rule(_, Argument::Values(values)) => {
-            values.iter().all(|it| holds(&it.value, Ordering::is_ne))
+            values.iter().all(|it| compare(&it.value, &Literal::Integer(0)) != Some(Ordering::Equal))
         }
         _ => false,
     }

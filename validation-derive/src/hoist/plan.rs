@@ -1,7 +1,10 @@
-//! What to run, and in which order. Wrappers have become guards on single steps.
+//! What to run, and in which order. Wrappers have become guards on single tasks.
+
+use validation_language::parse::Unit;
+use validation_language::tags::Quorum;
 
 use crate::model::{
-    Condition, Constant, Field, FieldPath, GroupKind, Kind, Name, Reach, Tag, Variant, Wrapper,
+    Condition, Constant, Field, FieldPath, Name, Reach, Tag, Variant, Wrapper,
 };
 
 /// The rules of a struct or variant, or of a probe.
@@ -37,12 +40,12 @@ pub struct Block<'a> {
     /// List identities inside wrappers, which hold for the whole block while they are enforced.
     pub forks: Vec<(Vec<Guard<'a>>, Refinement<'a>)>,
     pub probes: Vec<Probe<'a>>,
-    pub steps: Vec<Step<'a>>,
+    pub tasks: Vec<Task<'a>>,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Refinement<'a> {
-    Reading(&'static str),
+    Reading(Unit),
     Atomic,
     Set {
         ordered: bool,
@@ -71,8 +74,8 @@ pub enum Guard<'a> {
 }
 
 #[derive(Clone)]
-pub struct Step<'a> {
-    /// `None` for the steps that every field and variant has.
+pub struct Task<'a> {
+    /// `None` for the tasks that every field and variant has.
     pub tag: Option<&'a Tag>,
     pub guards: Vec<Guard<'a>>,
     /// What the tags inside the same wrappers say the value is.
@@ -82,7 +85,7 @@ pub struct Step<'a> {
 
 #[derive(Clone)]
 pub enum Action<'a> {
-    /// The step's tag, which judges this value.
+    /// The task's tag, which judges this value.
     Rule(Setting),
     /// What is left of `required` or `optional` beside a hoisted rule: it only skips.
     SkipUnset,
@@ -106,6 +109,8 @@ pub enum Action<'a> {
         discriminator: &'a Field,
         modes: Vec<(&'a Constant, Vec<Guard<'a>>)>,
     },
+    /// The rules that a stand-in has for a field of another struct.
+    With(&'a Name, &'a syn::Type),
     /// The rules of the field's type.
     Descend(&'a Field),
     Variant {
@@ -144,9 +149,11 @@ pub enum Access<'a> {
 
 #[derive(Clone)]
 pub struct Group<'a> {
-    pub kind: GroupKind,
+    pub quorum: Quorum,
     pub discriminator: Option<Access<'a>>,
     pub members: Vec<Member<'a>>,
+    /// The first that the discriminator or a member has.
+    pub message: Option<&'a str>,
 }
 
 #[derive(Clone)]
@@ -175,14 +182,14 @@ impl Guard<'_> {
     }
 }
 
-impl<'a> Step<'a> {
+impl<'a> Task<'a> {
     pub fn new(tag: Option<&'a Tag>, action: Action<'a>) -> Self {
         Self { tag, guards: Vec::new(), refinements: Vec::new(), action }
     }
 
     pub fn is_gate(&self) -> bool {
         let gate_tag =
-            self.tag.is_some_and(|tag| matches!(tag.kind, Kind::Rule(spec, _) if spec.gate));
+            self.tag.is_some_and(|tag| tag.value_tag().is_some_and(|it| it.spec().is_gate));
         gate_tag && matches!(self.action, Action::Rule(_) | Action::SkipUnset)
     }
 
@@ -200,7 +207,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Whether a probe's allowance guards this step, or one of its members or modes.
+    /// Whether a probe's allowance guards this task, or one of its members or modes.
     pub fn is_under(&self, probe: u32) -> bool {
         let under = |guards: &[Guard]| guards.iter().any(|guard| guard.probe() == Some(probe));
         under(&self.guards)
@@ -213,29 +220,34 @@ impl<'a> Step<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn of(steps: Vec<Step<'a>>) -> Self {
-        Self { steps, ..Self::default() }
+    pub fn of(tasks: Vec<Task<'a>>) -> Self {
+        Self { tasks, ..Self::default() }
     }
 
-    /// A block on the same value, with other steps.
-    pub fn with(&self, steps: Vec<Step<'a>>) -> Self {
+    /// A block on the same value, with other tasks.
+    pub fn with(&self, tasks: Vec<Task<'a>>) -> Self {
         Self {
             refinements: self.refinements.clone(),
             forks: self.forks.clone(),
             probes: self.probes.clone(),
-            steps,
+            tasks,
         }
     }
 
+    /// Whether it ends with the rules of the value's type.
+    pub fn descends(&self) -> bool {
+        matches!(self.tasks.last(), Some(Task { action: Action::Descend(_), .. }))
+    }
+
     pub fn uses(&self, probe: u32) -> bool {
-        self.steps
+        self.tasks
             .iter()
-            .any(|step| step.is_under(probe) || step.inner().is_some_and(|inner| inner.uses(probe)))
+            .any(|task| task.is_under(probe) || task.inner().is_some_and(|inner| inner.uses(probe)))
     }
 }
 
 impl Plan<'_> {
     pub fn is_empty(&self) -> bool {
-        self.local.steps.is_empty() && self.hoisted.is_empty()
+        self.local.tasks.is_empty() && self.hoisted.is_empty()
     }
 }

@@ -2,42 +2,44 @@
 
 use std::mem;
 
+use validation_language::tags::Quorum;
+
 use super::merge::merge;
-use super::plan::{Access, Action, Block, Group, Guard, Member, Plan, Probe, Step};
-use crate::model::{GroupKind, Kind, Tag};
+use super::plan::{Access, Action, Block, Group, Guard, Member, Plan, Probe, Task};
+use crate::model::{Kind, Tag};
 
 pub fn gather(block: &mut Block) {
     let mut lifted = Block::of(lift(block, None));
-    own_probes(&mut lifted.steps, &mut block.probes, &mut Vec::new());
+    own_probes(&mut lifted.tasks, &mut block.probes, &mut Vec::new());
     merge(&mut lifted);
     form(&mut lifted, &[]);
-    block.steps.extend(lifted.steps);
+    block.tasks.extend(lifted.tasks);
 }
 
 /// Takes the relations out of the parts of `block`, or out of `block` itself if it is the `part`.
 /// They keep the guards and conditions that were around them.
-fn lift<'a>(block: &mut Block<'a>, part: Option<Access<'a>>) -> Vec<Step<'a>> {
+fn lift<'a>(block: &mut Block<'a>, part: Option<Access<'a>>) -> Vec<Task<'a>> {
     let mut lifted = Vec::new();
-    block.steps.retain_mut(|step| {
-        let inside = match (&mut step.action, part) {
+    block.tasks.retain_mut(|task| {
+        let inside = match (&mut task.action, part) {
             (Action::Relation(None), Some(_)) => {
-                lifted.push(Step {
-                    guards: step.guards.clone(),
-                    ..Step::new(step.tag, Action::Relation(part))
+                lifted.push(Task {
+                    guards: task.guards.clone(),
+                    ..Task::new(task.tag, Action::Relation(part))
                 });
                 return false;
             }
             (Action::Into(access, inner), None) => lift(inner, Some(*access)),
             (Action::When(condition, inner), _) => {
-                let steps = lift(inner, part);
+                let tasks = lift(inner, part);
                 let when =
-                    |steps| Step::new(step.tag, Action::When(condition.clone(), Block::of(steps)));
-                Vec::from_iter((!steps.is_empty()).then(|| when(steps)))
+                    |tasks| Task::new(task.tag, Action::When(condition.clone(), Block::of(tasks)));
+                Vec::from_iter((!tasks.is_empty()).then(|| when(tasks)))
             }
             _ => Vec::new(),
         };
         lifted.extend(inside.into_iter().map(|mut relation| {
-            guard(&mut relation, &step.guards);
+            guard(&mut relation, &task.guards);
             relation
         }));
         true
@@ -46,10 +48,10 @@ fn lift<'a>(block: &mut Block<'a>, part: Option<Access<'a>>) -> Vec<Step<'a>> {
 }
 
 /// Puts `guards` on the relations themselves, since each member of a group keeps its own.
-fn guard<'a>(step: &mut Step<'a>, guards: &[Guard<'a>]) {
-    match step.inner_mut() {
-        Some(inner) => inner.steps.iter_mut().for_each(|step| guard(step, guards)),
-        None => _ = step.guards.splice(..0, guards.iter().cloned()),
+fn guard<'a>(task: &mut Task<'a>, guards: &[Guard<'a>]) {
+    match task.inner_mut() {
+        Some(inner) => inner.tasks.iter_mut().for_each(|task| guard(task, guards)),
+        None => _ = task.guards.splice(..0, guards.iter().cloned()),
     }
 }
 
@@ -58,16 +60,16 @@ type Sharing<'a> = (Option<&'a syn::Expr>, Result<&'a str, u32>);
 
 /// A group's allowance depends on all of its members, so their probes become one, on the parent.
 fn own_probes<'a>(
-    steps: &mut [Step<'a>],
+    tasks: &mut [Task<'a>],
     probes: &mut Vec<Probe<'a>>,
     shared: &mut Vec<(Sharing<'a>, u32)>,
 ) {
-    for step in steps {
-        if let Some(inner) = step.inner_mut() {
-            own_probes(&mut inner.steps, probes, shared);
+    for task in tasks {
+        if let Some(inner) = task.inner_mut() {
+            own_probes(&mut inner.tasks, probes, shared);
         }
-        let Some(tag) = step.tag else { continue };
-        for (depth, guard) in (1..).zip(&mut step.guards) {
+        let Some(tag) = task.tag else { continue };
+        for (depth, guard) in (1..).zip(&mut task.guards) {
             let (probe, option) = match guard {
                 Guard::Plain(_) => continue,
                 Guard::Tightened { probe } => (probe, None),
@@ -95,37 +97,38 @@ fn union_of(tag: &Tag) -> Option<&str> {
 }
 
 /// Turns lifted relations into groups and dependencies.
-fn form<'a>(block: &mut Block<'a>, outer: &[(&'a str, Access<'a>)]) {
+fn form<'a>(block: &mut Block<'a>, outer: &[(&'a Tag, Access<'a>)]) {
     let mut discriminators = outer.to_vec();
-    discriminators.extend(block.steps.iter().filter_map(|step| {
-        match (&step.tag?.kind, &step.action) {
-            (Kind::UnionDiscriminator { union }, Action::Relation(access)) => {
-                Some((union.as_str(), (*access)?))
+    discriminators.extend(block.tasks.iter().filter_map(|task| {
+        match (&task.tag?.kind, &task.action) {
+            (Kind::UnionDiscriminator { .. }, Action::Relation(access)) => {
+                Some((task.tag?, (*access)?))
             }
             _ => None,
         }
     }));
-    for mut step in mem::take(&mut block.steps) {
-        let (Some(tag), &Action::Relation(Some(access))) = (step.tag, &step.action) else {
-            step.inner_mut().into_iter().for_each(|inner| form(inner, &discriminators));
-            block.steps.push(step);
+    for mut task in mem::take(&mut block.tasks) {
+        let (Some(tag), &Action::Relation(Some(access))) = (task.tag, &task.action) else {
+            task.inner_mut().into_iter().for_each(|inner| form(inner, &discriminators));
+            block.tasks.push(task);
             continue;
         };
         match &tag.kind {
             Kind::Dependent { required, other } => {
                 let action = Action::Dependency { trigger: access, other, required: *required };
-                block.steps.push(Step { action, ..step });
+                block.tasks.push(Task { action, ..task });
             }
-            Kind::Member { kind, union, .. } => {
+            Kind::Member { quorum, union, .. } => {
                 let discriminator = discriminators
                     .iter()
-                    .find(|(own, _)| own == union && *kind == GroupKind::Union);
+                    .find(|(own, _)| union_of(own) == Some(union) && *quorum == Quorum::ExactlyOne);
                 let group = Group {
-                    kind: *kind,
+                    quorum: *quorum,
                     discriminator: discriminator.map(|(_, it)| *it),
                     members: Vec::new(),
+ message: discriminator.and_then(|(own, _)| own.message.as_deref()).or(tag.message.as_deref()),
                 };
-                join(block, group, Member { tag, access, guards: step.guards });
+                join(block, group, Member { tag, access, guards: task.guards });
             }
             _ => {}
         }
@@ -134,11 +137,12 @@ fn form<'a>(block: &mut Block<'a>, outer: &[(&'a str, Access<'a>)]) {
 
 /// Adds a member to its group, which is `new` if it is the first.
 fn join<'a>(block: &mut Block<'a>, new: Group<'a>, member: Member<'a>) {
-    for step in &mut block.steps {
-        if let Action::Group(group) = &mut step.action
-            && group.kind == new.kind
-            && step.tag.and_then(union_of) == union_of(member.tag)
+    for task in &mut block.tasks {
+        if let Action::Group(group) = &mut task.action
+            && group.quorum == new.quorum
+            && task.tag.and_then(union_of) == union_of(member.tag)
         {
+            group.message = group.message.or(new.message);
             if !group
                 .members
                 .iter()
@@ -150,6 +154,6 @@ fn join<'a>(block: &mut Block<'a>, new: Group<'a>, member: Member<'a>) {
         }
     }
     block
-        .steps
-        .push(Step::new(Some(member.tag), Action::Group(Group { members: vec![member], ..new })));
+        .tasks
+        .push(Task::new(Some(member.tag), Action::Group(Group { members: vec![member], ..new })));
 }

@@ -1,6 +1,6 @@
 use syn::parse_quote;
 
-use super::plan::{Access, Action, Block, Guard, Input, Plan, Step};
+use super::plan::{Access, Action, Block, Guard, Input, Plan, Task};
 use crate::errors::Errors;
 use crate::model::{Name, Reach, Wrapper};
 
@@ -29,11 +29,11 @@ fn lines(plan: &Plan) -> Vec<String> {
 fn block(block: &Block) -> String {
     let probes = block.probes.iter().filter(|probe| block.uses(probe.id));
     let probes = probes.map(|probe| format!("probe<{}>", lines(&probe.plan).join("; ")));
-    probes.chain(block.steps.iter().filter_map(step)).collect::<Vec<_>>().join(" ")
+    probes.chain(block.tasks.iter().filter_map(task)).collect::<Vec<_>>().join(" ")
 }
 
-fn step(step: &Step) -> Option<String> {
-    let action = match &step.action {
+fn task(task: &Task) -> Option<String> {
+    let action = match &task.action {
         Action::Descend(_) | Action::Expect(_) => return None,
         Action::Into(to, inner) => {
             Some(format!("{}({})", access(*to), block(inner))).filter(|it| !it.ends_with("()"))?
@@ -41,13 +41,13 @@ fn step(step: &Step) -> Option<String> {
         Action::Group(group) => {
             let members =
                 group.members.iter().map(|member| guards(&member.guards) + &access(member.access));
-            format!("{:?}[{}]", group.kind, members.collect::<Vec<_>>().join(" "))
+            format!("{:?}[{}]", group.quorum, members.collect::<Vec<_>>().join(" "))
         }
         Action::SkipUnset => "skip_unset".to_owned(),
         Action::Unlisted { modes, .. } => format!("unlisted[{}]", modes.len()),
-        _ => step.tag?.name.clone(),
+        _ => task.tag?.name.clone(),
     };
-    Some(guards(&step.guards) + &action)
+    Some(guards(&task.guards) + &action)
 }
 
 fn access(access: Access) -> String {
@@ -148,7 +148,7 @@ fn members_gather_on_their_parent() {
     };
     assert_eq!(
         plan(&input),
-        ["a(optional) c(optional Union[1 2]) Union[a warn:b] AtLeastOneOf[b]"]
+        ["a(optional) c(optional ExactlyOne[1 2]) ExactlyOne[a warn:b] AtLeastOne[b]"]
     );
 }
 

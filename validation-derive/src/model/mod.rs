@@ -3,6 +3,7 @@
 mod tag;
 
 use syn::ext::IdentExt;
+use validation_language::name_id;
 
 pub use tag::*;
 
@@ -11,14 +12,32 @@ pub struct Item {
     pub generics: syn::Generics,
     /// The path of the runtime crate.
     pub runtime: syn::Path,
-    /// The type of another crate that this one stands in for. The orphan rule leaves this to the runtime.
-    pub remote: Option<syn::Path>,
+    pub stand_in: Option<StandIn>,
+    /// Whether serde makes it from another type.
+    pub is_converted: bool,
     /// What `bound = "…"` puts in place of the bounds on its parameters.
     pub bounds: Option<Vec<syn::WherePredicate>>,
     /// The type itself. An enum's has only tags.
     pub body: Body,
     /// `None` for a struct.
     pub variants: Option<Vec<Variant>>,
+}
+
+/// What makes an item hold the rules of another crate's type.
+pub struct StandIn {
+    pub remote: syn::Path,
+    /// The name that `with` knows it by, if several stand-ins share one.
+    pub family: Option<syn::Path>,
+}
+
+/// How serde reads a field or a variant, beside its name.
+#[cfg_attr(not(feature = "describe"), expect(dead_code))]
+pub struct Reading {
+    pub aliases: Vec<String>,
+    /// Whether the value may not be what was sent.
+    pub is_converted: bool,
+    /// What is filled in when it is missing.
+    pub default: Option<proc_macro2::TokenStream>,
 }
 
 /// A struct or a variant: what `field(…)` is relative to.
@@ -43,11 +62,12 @@ pub enum Style {
 
 pub struct Field {
     pub name: Name,
+    /// Its number among the fields of the whole type.
+    pub position: usize,
     pub ty: syn::Type,
     pub step: PathStep,
-    /// What serde fills in when it is missing.
     #[cfg_attr(not(feature = "describe"), expect(dead_code))]
-    pub default: Option<proc_macro2::TokenStream>,
+    pub reading: Reading,
     pub tags: Vec<Tag>,
 }
 
@@ -67,6 +87,8 @@ pub struct Variant {
     pub other: bool,
     /// Whether serde can read or write it.
     pub on_wire: bool,
+    #[cfg_attr(not(feature = "describe"), expect(dead_code))]
+    pub reading: Reading,
     pub body: Body,
 }
 
@@ -105,14 +127,27 @@ impl PartialEq for Name {
     }
 }
 
-/// The FNV-1a hash by which the runtime knows a name. It must agree with the runtime's `name_id`.
-pub fn name_id(name: &str) -> u64 {
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, |id, byte| {
-        (id ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
-}
-
 impl Item {
+    /// The type as it is declared.
+    pub fn declared_type(&self) -> syn::Type {
+        let (ident, (_, arguments, _)) = (&self.ident, self.generics.split_for_impl());
+        syn::parse_quote!(#ident #arguments)
+    }
+
+    /// The type that gets the rules.
+    pub fn validated_type(&self) -> syn::Type {
+        let Some(StandIn { remote, .. }) = &self.stand_in else { return self.declared_type() };
+        let takes_own = remote.segments.iter().all(|segment| segment.arguments.is_none());
+        let arguments = takes_own.then(|| self.generics.split_for_impl().1);
+        syn::parse_quote!(#remote #arguments)
+    }
+
+    /// Whether it is a stand-in that may leave out fields or variants. The runtime's own do not.
+    pub fn may_omit_parts(&self) -> bool {
+        let is_own = |family: &syn::Path| family.is_ident("Plain");
+        self.stand_in.as_ref().is_some_and(|it| !it.family.as_ref().is_some_and(is_own))
+    }
+
     pub fn is_newtype(&self) -> bool {
         self.body.style == Style::Newtype
     }

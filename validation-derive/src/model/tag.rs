@@ -1,7 +1,10 @@
 use proc_macro2::Span;
 
+use validation_language::formats::Format;
+use validation_language::parse::Unit;
+use validation_language::tags::{Quorum, Relation, Takes, ValueTag};
+
 use super::Name;
-use crate::rules::{self, Spec};
 
 #[derive(Clone, Debug)]
 pub struct Tag {
@@ -11,13 +14,15 @@ pub struct Tag {
     /// Its number within the type.
     pub index: u32,
     pub kind: Kind,
+    /// The text of the innermost `message` around it. That wrapper leaves no other trace.
+    pub message: Option<String>,
     /// The tags inside it.
     pub tags: Vec<Tag>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    Rule(&'static Spec, Argument),
+    Rule(ValueTag, Argument),
     EnumExclude,
     ListType(ListType),
     Unique(ListType),
@@ -36,7 +41,7 @@ pub enum Kind {
         modality: String,
     },
     Member {
-        kind: GroupKind,
+        quorum: Quorum,
         union: String,
         name: Option<String>,
     },
@@ -47,14 +52,21 @@ pub enum Kind {
         required: bool,
         other: FieldPath,
     },
-    KeyOf(FieldPath),
+    /// `key_of`, or unless `wanted`, `not_key_of`.
+    KeyOf {
+        wanted: bool,
+        holder: FieldPath,
+    },
+    UniqueBy(Vec<KeyPart>),
     Custom {
         function: syn::Expr,
         fields: Vec<FieldPath>,
     },
     #[cfg(feature = "cel")]
-    Cel(crate::cel::Rule),
+    Cel(Box<Cel>),
     Opaque,
+    Partial,
+    With(Box<syn::Type>),
     Sensitive,
     /// A tag with a mistake that was reported. It stays, so that no companion is missed in turn.
     Refused,
@@ -66,8 +78,26 @@ pub enum Argument {
     Constant(Constant),
     Field { path: FieldPath, or: Option<Constant> },
     Format(&'static str),
-    Pattern { written: String, ascii: String },
+    Pattern(String),
     Values(Vec<Constant>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyPart {
+    /// Empty for the item itself.
+    pub path: Vec<Name>,
+    pub caseless: bool,
+}
+
+#[cfg(feature = "cel")]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cel {
+    pub rule: validation_cel::Rule,
+    pub message: Option<String>,
+    pub message_expression: Option<validation_cel::Rule>,
+    pub field_path: Vec<Name>,
+    pub reason: Option<syn::Ident>,
+    pub optional_old_self: bool,
 }
 
 /// A tag that applies its inner tags to another value.
@@ -81,6 +111,9 @@ pub enum Reach {
     Entry(Constant),
     IfInt,
     IfString,
+    Matching(Condition),
+    /// The path is empty for the items themselves.
+    Total(Vec<Name>),
 }
 
 /// A tag whose inner tags act as if written in its place.
@@ -103,6 +136,10 @@ pub enum Condition {
     Set(FieldPath),
     Is(FieldPath, Vec<Constant>),
     Not(Box<Condition>),
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    Contains(FieldPath, Constant),
+    Some(FieldPath, Box<Condition>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,13 +147,6 @@ pub enum ListType {
     Atomic,
     Set,
     Map,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum GroupKind {
-    Union,
-    ZeroOrOneOf,
-    AtLeastOneOf,
 }
 
 /// `a.b.c`. It is never empty.
@@ -137,6 +167,13 @@ pub enum Literal {
     Other(syn::Expr),
 }
 
+impl Reach {
+    /// Whether it finds one part of the value, which is either set or not.
+    pub fn can_be_unset(&self) -> bool {
+        matches!(self, Self::Subfield(_) | Self::Item(_) | Self::Entry(_) | Self::Matching(_))
+    }
+}
+
 impl PartialEq for Constant {
     fn eq(&self, other: &Self) -> bool {
         self.value == other.value
@@ -155,9 +192,41 @@ impl std::fmt::Display for Constant {
 }
 
 impl Tag {
-    /// Whether it is the rule of this name.
-    pub fn is(&self, name: &str) -> bool {
-        matches!(self.kind, Kind::Rule(spec, _) if spec.name == name)
+    pub fn value_tag(&self) -> Option<ValueTag> {
+        if let Kind::Rule(tag, _) = self.kind { Some(tag) } else { None }
+    }
+
+    pub fn is(&self, tag: ValueTag) -> bool {
+        self.value_tag() == Some(tag)
+    }
+
+    /// Whether it stops the tags beside it when the value is unset, and only then.
+    pub fn skips_unset(&self) -> bool {
+        self.is(ValueTag::Required) || self.is(ValueTag::Optional)
+    }
+
+    /// Whether it is `min_items` or `min_properties`.
+    pub fn is_least_count(&self) -> bool {
+        use validation_language::tags::Counted::{Items, Keys};
+        let takes = self.value_tag().map(|tag| tag.spec().takes);
+        matches!(takes, Some(Takes::Size(Relation::AtLeast, Items | Keys)))
+    }
+
+    /// Whether it has errors of its own, beside those of the tags inside it.
+    pub fn can_fail(&self) -> bool {
+        match &self.kind {
+            Kind::Rule(tag, _) => *tag != ValueTag::Optional,
+            Kind::ListType(list_type) => *list_type != ListType::Atomic,
+            Kind::ListMapKey(_) | Kind::CustomUnique | Kind::Sensitive => false,
+            Kind::Reach(_) | Kind::Wrapper(_) | Kind::Relaxed(_) | Kind::When(_) => false,
+            Kind::ModeDiscriminator { .. } => false,
+            _ => !self.steers_descent(),
+        }
+    }
+
+    /// Whether it says how the value's own type is validated.
+    pub fn steers_descent(&self) -> bool {
+        matches!(self.kind, Kind::Opaque | Kind::Partial | Kind::With(_))
     }
 
     pub fn is_wrapper(&self) -> bool {
@@ -170,9 +239,9 @@ impl Tag {
 
     pub fn is_transition(&self) -> bool {
         match &self.kind {
-            Kind::Rule(spec, _) => spec.transition,
+            Kind::Rule(tag, _) => tag.spec().is_transition,
             #[cfg(feature = "cel")]
-            Kind::Cel(rule) => rule.is_transition,
+            Kind::Cel(cel) => cel.rule.is_transition,
             _ => false,
         }
     }
@@ -197,9 +266,9 @@ impl Tag {
     }
 
     /// The type that a `format` gives its string.
-    pub fn reading(&self) -> Option<&'static str> {
+    pub fn unit(&self) -> Option<Unit> {
         match self.kind {
-            Kind::Rule(_, Argument::Format(format)) => rules::reading(format),
+            Kind::Rule(_, Argument::Format(format)) => Format::named(format)?.unit,
             _ => None,
         }
     }
@@ -212,12 +281,24 @@ impl Tag {
         }
     }
 
+    pub fn stand_in(&self) -> Option<&syn::Type> {
+        if let Kind::With(stand_in) = &self.kind { Some(stand_in) } else { None }
+    }
+
     pub fn list_map_key(&self) -> Option<&Name> {
         match &self.kind {
             Kind::ListMapKey(key) => Some(key),
             _ => None,
         }
     }
+}
+
+/// The limits among `tags` that bound one measure from below and from above, each with its
+/// constant, and whether a value may equal both.
+pub fn ranges(tags: &[Tag]) -> impl Iterator<Item = ([(&Tag, &Constant); 2], bool)> {
+    let limits = || tags.iter().filter_map(|tag| Some((tag, tag.constant()?)));
+    let pairs = limits().flat_map(move |low| limits().map(move |high| [low, high]));
+    pairs.filter_map(|pair| Some((pair, pair[0].0.value_tag()?.meets(pair[1].0.value_tag()?)?)))
 }
 
 /// Whether any of these tags, at any depth, passes the test.

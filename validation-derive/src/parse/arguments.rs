@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Lit, Result};
 
-use crate::errors::unknown;
+use validation_language::spelling::unknown;
 use crate::model::{Condition, Constant, FieldPath, Literal, Name};
 
 /// `name`, `name = value` or `name(arguments)`.
@@ -164,24 +164,37 @@ pub fn field_path(expr: &Expr) -> Result<FieldPath> {
 }
 
 pub fn condition(expr: &Expr) -> Result<Condition> {
+    const KNOWN: &[&str] = &["set", "is", "contains", "some", "not", "all", "any"];
     let usage = || {
         Error::new(
             expr.span(),
-            "write a condition: `set(a.b)`, `is(a.b, value, …)` or `not(condition)`",
+            "write a condition: `set(a.b)`, `is(a.b, value, …)`, `contains(list, value)`, \
+             `some(list, condition)`, `not(condition)`, `all(condition, …)` or `any(condition, …)`",
         )
     };
     let call = Call::read(expr).ok_or_else(usage)?;
     let Form::List(arguments) = &call.form else { return Err(usage()) };
-    match (call.name.as_str(), arguments.as_slice()) {
-        ("set", [path]) => Ok(Condition::Set(field_path(path)?)),
-        ("is", [path, values @ ..]) if !values.is_empty() => Ok(Condition::Is(
-            field_path(path)?,
-            values.iter().map(constant).collect::<Result<_>>()?,
-        )),
-        ("not", [inner]) => Ok(Condition::Not(Box::new(condition(inner)?))),
-        ("set" | "is" | "not", _) => Err(usage()),
-        (other, _) => {
-            Err(Error::new(call.span, unknown("condition", other, &["set", "is", "not"])))
+    let conditions = || arguments.iter().map(condition).collect::<Result<_>>();
+    Ok(match (call.name.as_str(), arguments.as_slice()) {
+        ("set", [path]) => Condition::Set(field_path(path)?),
+        ("is", [path, values @ ..]) if !values.is_empty() => {
+            Condition::Is(field_path(path)?, values.iter().map(constant).collect::<Result<_>>()?)
         }
+        ("contains", [path, value]) => Condition::Contains(field_path(path)?, constant(value)?),
+        ("some", [path, inner]) => Condition::Some(field_path(path)?, Box::new(condition(inner)?)),
+        ("not", [inner]) => Condition::Not(Box::new(condition(inner)?)),
+        ("all", [_, ..]) => Condition::All(conditions()?),
+        ("any", [_, ..]) => Condition::Any(conditions()?),
+        (name, _) if KNOWN.contains(&name) => return Err(usage()),
+        (other, _) => return Err(Error::new(call.span, unknown("condition", other, KNOWN))),
+    })
+}
+
+pub fn message(written: &syn::LitStr) -> Result<String> {
+    let text = written.value();
+    if text.trim().is_empty() || text.contains(['\n', '\r']) {
+        let problem = "the API server takes a message of one line: write one, or leave it out";
+        return Err(Error::new(written.span(), problem));
     }
+    Ok(text)
 }

@@ -1,15 +1,18 @@
 //! What each tag is called, and which arguments it takes.
 
-use super::arguments::{self, Call, Form, bare, condition, constant, field_path, name};
-use super::{pattern, spelling};
-use crate::errors::unknown;
-use crate::model::{Argument, GroupKind, Kind, ListType, Literal, Reach, Wrapper};
-use crate::rules::{FORMATS, RULES, Spec, Takes};
 use darling::FromMeta;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result};
+use validation_language::formats::{FORMATS, Format};
+use validation_language::spelling::unknown;
+use validation_language::tags::{Quorum, Spec, Takes, ValueTag};
 
-/// The tags that are not in [`RULES`], for suggestions.
+use super::arguments::{self, Call, Form, bare, condition, constant, field_path, name};
+use super::spelling;
+use crate::model::{Argument, KeyPart, Kind, ListType, Literal, Reach, Wrapper};
+
+/// The tags that are not a [`ValueTag`], for suggestions.
 pub const STRUCTURAL: &[&str] = &[
     "enum_exclude",
     "list_type",
@@ -34,6 +37,13 @@ pub const STRUCTURAL: &[&str] = &[
     "dependent_required",
     "dependent_forbidden",
     "key_of",
+    "not_key_of",
+    "unique_by",
+    "total",
+    "matching",
+    "message",
+    "partial",
+    "with",
     "custom",
     "cel",
     "if_enabled",
@@ -100,6 +110,11 @@ pub fn nesting(call: &Call) -> Result<Option<(Kind, Vec<Expr>)>> {
         "item" => led("key(name = \"value\")", &|key| Ok(Kind::Reach(item_key(key)?))),
         "entry" => led("\"key\"", &|key| Ok(Kind::Reach(Reach::Entry(constant(key)?)))),
         "when" => led("condition", &|it| Ok(Kind::When(condition(it)?))),
+        "matching" => led("condition", &|it| Ok(Kind::Reach(Reach::Matching(condition(it)?)))),
+        "total" => match Call::read(&call.list(1, "field_name, bounds…")?[0]) {
+            Some(Call { form: Form::Value(_) | Form::List(_), .. }) => plain(Kind::Reach(Reach::Total(Vec::new()))),
+            _ => led("field_name", &|it| Ok(Kind::Reach(Reach::Total(field_path(it)?)))),
+        },
         "if_enabled" => switch("\"Gate\"", Wrapper::IfEnabled),
         "if_disabled" => switch("\"Gate\"", Wrapper::IfDisabled),
         "if_subresource" => switch("\"/status\"", Wrapper::IfSubresource),
@@ -116,36 +131,42 @@ pub fn nesting(call: &Call) -> Result<Option<(Kind, Vec<Expr>)>> {
 /// A tag that holds no others.
 pub fn simple(call: &Call) -> Result<Kind> {
     let word = |kind| call.word().map(|()| kind);
-    let member = |kind| {
+    let member = |quorum| {
         let MemberOptions { union, member_name } = call.options("union = \"name\"")?;
-        Ok(Kind::Member { kind, union, name: member_name })
+        Ok(Kind::Member { quorum, union, name: member_name })
     };
     match call.name.as_str() {
         "enum_exclude" => word(Kind::EnumExclude),
         "custom_unique" => word(Kind::CustomUnique),
         "opaque" => word(Kind::Opaque),
+        "partial" => word(Kind::Partial),
+        "with" => match call.value("StandIn")? {
+            path @ Expr::Path(_) => syn::parse2(path.to_token_stream()).map(Kind::With),
+            _ => Err(call.usage(" = StandIn")),
+        },
+        "unique_by" => call.list(1, "field_name, …")?.iter().map(key_part).collect::<Result<_>>().map(Kind::UniqueBy),
         "sensitive" => word(Kind::Sensitive),
         "list_type" => list_type(call, &["atomic", "set", "map"]).map(Kind::ListType),
         "unique" => list_type(call, &["set", "map"]).map(Kind::Unique),
         "list_map_key" => name(call.value("field_name")?).map(Kind::ListMapKey),
-        "union_member" => member(GroupKind::Union),
-        "zero_or_one_of_member" => member(GroupKind::ZeroOrOneOf),
-        "at_least_one_of_member" => member(GroupKind::AtLeastOneOf),
+        "union_member" => member(Quorum::ExactlyOne),
+        "zero_or_one_of_member" => member(Quorum::AtMostOne),
+        "at_least_one_of_member" => member(Quorum::AtLeastOne),
         "union_discriminator" => call
             .options("union = \"name\"")
             .map(|UnionOptions { union }| Kind::UnionDiscriminator { union }),
         "mode_discriminator" => call
             .options("modality = \"name\"")
             .map(|ModeOptions { modality }| Kind::ModeDiscriminator { modality }),
-        "key_of" => match Call::of("field", call.value("field(list)")?).as_deref() {
-            Some([path]) => field_path(path).map(Kind::KeyOf),
+        "key_of" | "not_key_of" => match Call::of("field", call.value("field(list)")?).as_deref() {
+            Some([path]) => field_path(path).map(|holder| Kind::KeyOf { wanted: call.name == "key_of", holder }),
             _ => Err(call.usage(" = field(list)")),
         },
         "custom" => custom(call),
         #[cfg(feature = "cel")]
-        "cel" => cel(call),
-        name => match RULES.iter().find(|spec| spec.name == name && spec.takes != Takes::Update) {
-            Some(spec) => Ok(Kind::Rule(spec, argument(spec, call)?)),
+        "cel" => super::cel::read(call).map(|cel| Kind::Cel(cel.into())),
+        name => match ValueTag::named(name).filter(|tag| tag.spec().takes != Takes::Update) {
+            Some(tag) => Ok(Kind::Rule(tag, argument(tag.spec(), call)?)),
             None => Err(Error::new(call.span, spelling::unknown_tag(name))),
         },
     }
@@ -154,8 +175,8 @@ pub fn simple(call: &Call) -> Result<Kind> {
 fn argument(spec: &Spec, call: &Call) -> Result<Argument> {
     match spec.takes {
         Takes::Nothing | Takes::Update => call.word().map(|()| Argument::Nothing),
-        Takes::Operand => operand(call.value("1")?),
-        Takes::Size => {
+        Takes::Operand(_) => operand(call.value("1")?),
+        Takes::Size(..) => {
             let size = constant(call.value("8")?)?;
             match size.value {
                 Literal::Integer(0..=0xFFFF_FFFF) | Literal::Other(_) => {
@@ -169,16 +190,17 @@ fn argument(spec: &Spec, call: &Call) -> Result<Argument> {
         }
         Takes::Format => {
             let written = call.string("\"k8s-short-name\"")?;
-            let format = FORMATS.iter().find(|format| **format == written.value());
-            let unknown =
-                || Error::new(written.span(), unknown("format", &written.value(), FORMATS));
-            Ok(Argument::Format(format.ok_or_else(unknown)?))
+            let known = Vec::from_iter(FORMATS.iter().map(|format| format.name));
+            let unknown = || Error::new(written.span(), unknown("format", &written.value(), &known));
+            Ok(Argument::Format(Format::named(&written.value()).ok_or_else(unknown)?.name))
         }
         Takes::Pattern => {
             let written = call.string("\"^[a-z]+$\"")?;
-            let ascii = pattern::to_ascii(&written.value())
-                .map_err(|message| Error::new(written.span(), message))?;
-            Ok(Argument::Pattern { written: written.value(), ascii })
+            #[cfg(feature = "regex")]
+            let checked = validation_language::pattern::compile(&written.value()).map(drop);
+            #[cfg(not(feature = "regex"))]
+            let checked = Err("patterns need the feature `regex` of validation-runtime");
+            checked.map(|()| Argument::Pattern(written.value())).map_err(|it| Error::new(written.span(), it))
         }
         Takes::Values => call
             .list(1, "\"A\", \"B\"")?
@@ -229,14 +251,15 @@ fn item_key(key: &Expr) -> Result<Reach> {
     Ok(Reach::Item(keys))
 }
 
-#[cfg(feature = "cel")]
-fn cel(call: &Call) -> Result<Kind> {
-    let example = "rule = \"self > 0\", message = \"…\"";
-    let arguments = call.list(1, example)?;
-    if !arguments.iter().filter_map(Call::read).any(|argument| argument.name == "rule") {
-        return Err(call.usage(&format!("({example})")));
+fn key_part(part: &Expr) -> Result<KeyPart> {
+    match Call::read(part).filter(|call| call.name == "caseless") {
+        None => Ok(KeyPart { path: field_path(part)?, caseless: false }),
+        Some(Call { form: Form::Word, .. }) => Ok(KeyPart { path: Vec::new(), caseless: true }),
+        Some(call) => match call.list(1, "field_name")? {
+            [path] => Ok(KeyPart { path: field_path(path)?, caseless: true }),
+            _ => Err(call.usage("(field_name)")),
+        },
     }
-    crate::cel::Rule::new(arguments::options(arguments)?).map(Kind::Cel)
 }
 
 fn custom(call: &Call) -> Result<Kind> {

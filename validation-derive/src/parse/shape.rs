@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::visit_mut::VisitMut;
 
 use super::tags::{Parser, merge};
-use crate::model::{Body, Field, Name, PathStep, Representation, Style, Tag, Variant};
+use crate::model::{Body, Field, Name, PathStep, Reading, Representation, Style, Tag, Variant};
 
 /// serde's keys that shape a path or a description. It refuses keys that it does not know, so
 /// all others are left out.
@@ -23,21 +23,29 @@ const SERDE_KEYS: &[&str] = &[
     "flatten",
     "transparent",
     "default",
+    "alias",
+    "from",
+    "try_from",
+    "with",
+    "deserialize_with",
     "skip",
     "skip_serializing",
     "skip_deserializing",
 ];
 
-pub fn read(
-    input: &syn::DeriveInput,
-    tags: Vec<Tag>,
-    parser: &Parser,
-) -> (Body, Option<Vec<Variant>>) {
+#[derive(Default)]
+pub struct Shape {
+    pub body: Body,
+    pub variants: Option<Vec<Variant>>,
+    pub is_converted: bool,
+}
+
+pub fn read(input: &syn::DeriveInput, tags: Vec<Tag>, parser: &Parser) -> Shape {
     if let syn::Data::Union(union) = &input.data {
         parser
             .errors
             .add(union.union_token.span, "`Validate` works on structs and enums, not on unions");
-        return (Body::default(), None);
+        return Shape::default();
     }
     let mut input = input.clone();
     KeepSerdeKeys.visit_derive_input_mut(&mut input);
@@ -47,17 +55,25 @@ pub fn read(
     // serde's own derive reports mistakes in its attributes.
     _ = context.check();
     let Some(ast::Container { attrs, data, .. }) = container else {
-        return (Body::default(), None);
+        return Shape::default();
     };
-    match &data {
+    let (mut body, mut variants) = match &data {
         ast::Data::Struct(style, fields) => {
             (body(*style, fields, tags, Some(&attrs), parser), None)
         }
         ast::Data::Enum(variants) => {
-            let variants = variants.iter().map(|it| variant(it, &attrs, parser)).collect();
+            let variants: Vec<_> = variants.iter().map(|it| variant(it, &attrs, parser)).collect();
             (Body { tags, ..Body::default() }, Some(variants))
         }
-    }
+    };
+    let in_variants = variants.iter_mut().flatten().flat_map(|variant| &mut variant.body.fields);
+    body.fields.iter_mut().chain(in_variants).enumerate().for_each(|(position, field)| field.position = position);
+    Shape { body, variants, is_converted: attrs.type_from().or(attrs.type_try_from()).is_some() }
+}
+
+/// serde counts a name among its own aliases.
+fn aliases(all: impl IntoIterator<Item: ToString>, own: &impl ToString) -> Vec<String> {
+    all.into_iter().map(|name| name.to_string()).filter(|name| *name != own.to_string()).collect()
 }
 
 fn variant(variant: &ast::Variant, container: &attr::Container, parser: &Parser) -> Variant {
@@ -79,6 +95,11 @@ fn variant(variant: &ast::Variant, container: &attr::Container, parser: &Parser)
         representation,
         other: variant.attrs.other(),
         on_wire,
+        reading: Reading {
+            aliases: aliases(variant.attrs.aliases(), variant.attrs.name().deserialize_name()),
+            is_converted: variant.attrs.deserialize_with().is_some(),
+            default: None,
+        },
         body: body(variant.style, fields, tags, None, parser),
     }
 }
@@ -114,8 +135,12 @@ fn body(
             _ => PathStep::Stay,
         };
         let (name, ty) = (Name(field.member.clone()), field.ty.clone());
-        let default = default(field, container);
-        fields.push(Field { name, ty, step, default, tags: parser.list(&arguments) });
+        let reading = Reading {
+            aliases: aliases(field.attrs.aliases(), field.attrs.name().deserialize_name()),
+            is_converted: field.attrs.deserialize_with().is_some() || field.attrs.skip_deserializing(),
+            default: default(field, container),
+        };
+        fields.push(Field { name, position: 0, ty, step, reading, tags: parser.list(&arguments) });
     }
     let skips_fields = fields.len() < all.len();
     match (style, fields.as_mut_slice()) {

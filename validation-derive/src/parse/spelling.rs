@@ -1,10 +1,10 @@
 //! What to tell someone who wrote a tag that we do not have.
 
 use heck::ToSnakeCase;
+use validation_language::spelling::closest;
+use validation_language::tags::{Takes, ValueTag};
 
 use super::kinds::STRUCTURAL;
-use crate::errors::closest;
-use crate::rules::{RULES, Takes};
 
 /// How validation-gen, kubebuilder, garde and validator spell what we spell differently.
 const ELSEWHERE: &[(&str, &str)] = &[
@@ -31,16 +31,16 @@ const ELSEWHERE: &[(&str, &str)] = &[
 
 pub fn unknown_tag(written: &str) -> String {
     let snake = written.trim_start_matches("r#").to_snake_case();
-    let known = || RULES.iter().map(|spec| spec.name).chain(STRUCTURAL.iter().copied());
-    let spelled = |name: &str| match RULES.iter().find(|spec| spec.name == name) {
-        Some(spec) if spec.takes == Takes::Update => format!("update({name})"),
+    let known = || ValueTag::ALL.iter().map(|tag| tag.spec().name).chain(STRUCTURAL.iter().copied());
+    let spelled = |name: &str| match ValueTag::named(name) {
+        Some(tag) if tag.spec().takes == Takes::Update => format!("update({name})"),
         _ => name.to_owned(),
     };
     let advice = if let Some((_, ours)) = ELSEWHERE.iter().find(|(theirs, _)| *theirs == snake) {
         format!("write `{ours}`")
     } else if matches!(snake.as_str(), "dive" | "nested") {
         "remove it, since every field's type is validated".to_owned()
-    } else if matches!(snake.as_str(), "crate" | "bound") {
+    } else if super::OPTIONS.contains(&snake.as_str()) {
         "it goes on the type itself".to_owned()
     } else if snake == "cel" {
         "it needs the feature `cel` of validation-runtime".to_owned()

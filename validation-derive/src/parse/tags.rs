@@ -6,12 +6,13 @@ use proc_macro2::Span;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Result};
+use validation_language::spelling::unknown;
+use validation_language::tags::{Takes, ValueTag};
 
-use super::arguments::{Call, bare, constant, field_path};
+use super::arguments::{Call, bare, constant, field_path, message};
 use super::kinds::{ModeOptions, nesting, simple, split_options};
-use crate::errors::{Errors, unknown};
+use crate::errors::Errors;
 use crate::model::{Argument, Kind, Tag, Wrapper};
-use crate::rules::{RULES, Takes};
 
 pub struct Parser<'a> {
     pub errors: &'a Errors,
@@ -45,6 +46,7 @@ impl<'a> Parser<'a> {
             span,
             index: self.count.replace(self.count.get() + 1),
             kind,
+            message: None,
             tags,
         }
     }
@@ -88,6 +90,7 @@ impl<'a> Parser<'a> {
                     .map(|mode| Ok(self.tag(&call.name, call.span, kind(mode)?, inner.clone())))
                     .collect()
             }
+            "message" => self.worded(call),
             "relaxed" => Ok(vec![self.relaxed(call)?]),
             _ => Ok(vec![match nesting(call)? {
                 Some((kind, inner)) => tag(kind, &inner),
@@ -97,13 +100,26 @@ impl<'a> Parser<'a> {
     }
 
     fn update(&self, change: &Expr) -> Result<Tag> {
-        let changes = || RULES.iter().filter(|spec| spec.takes == Takes::Update);
+        let changes = || ValueTag::ALL.iter().filter(|tag| tag.spec().takes == Takes::Update);
         let written = quote::quote!(#change).to_string();
-        let spec = changes().find(|spec| spec.name == written).ok_or_else(|| {
-            let known: Vec<_> = changes().map(|spec| spec.name).collect();
+        let tag = changes().find(|tag| tag.spec().name == written).ok_or_else(|| {
+            let known: Vec<_> = changes().map(|tag| tag.spec().name).collect();
             Error::new(change.span(), unknown("change", &written, &known))
         })?;
-        Ok(self.tag(spec.name, change.span(), Kind::Rule(spec, Argument::Nothing), Vec::new()))
+        Ok(self.tag(&written, change.span(), Kind::Rule(*tag, Argument::Nothing), Vec::new()))
+    }
+
+    fn worded(&self, call: &Call) -> Result<Vec<Tag>> {
+        let example = "\"text\", tags…";
+        let arguments = call.list(2, example)?;
+        let Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) = bare(&arguments[0]) else {
+            return Err(call.usage(&format!("({example})")));
+        };
+        let mut tags = self.list(&arguments[1..]);
+        if !give_message(&mut tags, &message(text)?) {
+            self.errors.add(call.span, "no error would get this message: put it around a tag that can fail");
+        }
+        Ok(tags)
     }
 
     fn relaxed(&self, call: &Call) -> Result<Tag> {
@@ -119,6 +135,17 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Gives `text` to the tags that can fail and have no message yet, and says whether there were any.
+fn give_message(tags: &mut [Tag], text: &str) -> bool {
+    tags.iter_mut().fold(false, |given, tag| {
+        let takes_it = tag.message.is_none() && tag.can_fail();
+        if takes_it {
+            tag.message = Some(text.to_owned());
+        }
+        give_message(&mut tag.tags, text) || takes_it || given
+    })
+}
+
 /// Joins the tags that have one target.
 pub fn merge(tags: impl IntoIterator<Item = Tag>) -> Vec<Tag> {
     let mut merged: Vec<Tag> = Vec::new();
@@ -128,6 +155,7 @@ pub fn merge(tags: impl IntoIterator<Item = Tag>) -> Vec<Tag> {
             && !matches!(tag.kind, Kind::Wrapper(Wrapper::Tightened) | Kind::Relaxed(_));
         match merged.iter_mut().find(|earlier| joins && earlier.kind == tag.kind) {
             Some(earlier) => {
+                earlier.message = earlier.message.take().or(tag.message);
                 earlier.tags = merge(earlier.tags.drain(..).chain(tag.tags).collect::<Vec<_>>())
             }
             None => merged.push(tag),

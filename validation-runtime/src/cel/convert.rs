@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
-use validation_cel::{Budget, Identity, Reads, Value as Cel};
+use validation_cel::{Budget, Identity, Key, Reads, Value as Cel};
 use validation_language::parse::{self, Unit};
 
 use crate::error::Shown;
@@ -190,7 +190,11 @@ fn flatten(part: Cel, parent: &mut Members) {
         Cel::Object(fields) => parent.extend(Rc::unwrap_or_clone(fields)),
         // It has no name, but must not pass for equal.
         Cel::Opaque => _ = parent.insert("".into(), Cel::Opaque),
-        _ => parent.extend(part.entries().map(|(key, value)| (key.to_owned().into(), value.clone()))),
+        Cel::Map(entries) => parent.extend(entries.iter().filter_map(|(key, value)| match key {
+            Key::String(name) => Some((name.to_string().into(), value.clone())),
+            _ => None,
+        })),
+        _ => {}
     }
 }
 

@@ -15,6 +15,7 @@ use validation_language::Stage;
 use validation_language::wording::failed_rule;
 
 use crate::Reason;
+use crate::error::Shown;
 use crate::kinds::record::Fields;
 use crate::value::{Compare, Kind, Record, Site, Slot};
 use crate::walk::{Finding, Flow, Likeness, Scope};
@@ -42,7 +43,7 @@ impl LazyRule {
 impl<S: Site> Slot<'_, S> {
     /// An error stands `at` that slot.
     pub fn cel(self, rule: &LazyRule, at: Slot<impl Site>) {
-        self.run_cel(rule, at.pair.scope, &|leaf, converter| S::Kind::inspect(leaf, converter));
+        self.run_cel(rule, at, &|leaf, converter| S::Kind::inspect(leaf, converter));
     }
 
     /// On a variant, `self` is what the variant holds.
@@ -50,10 +51,10 @@ impl<S: Site> Slot<'_, S> {
     where
         S: Site<Kind = Fields<<S as Site>::Leaf, L>, Leaf: Record<L>>,
     {
-        self.run_cel(rule, at.pair.scope, &|variant, converter| converter.contents::<_, L>(variant));
+        self.run_cel(rule, at, &|variant, converter| converter.contents::<_, L>(variant));
     }
 
-    fn run_cel(self, rule: &LazyRule, at: Scope, convert: &dyn Fn(&S::Leaf, Converter) -> Value) {
+    fn run_cel(self, rule: &LazyRule, at: Slot<impl Site>, convert: &dyn Fn(&S::Leaf, Converter) -> Value) {
         let scope = self.pair.scope;
         if !scope.runs_costly_rules::<S::Mode>() {
             return;
@@ -78,7 +79,8 @@ impl<S: Site> Slot<'_, S> {
         if let Some(fault) = trial.failure()
             && scope.explains::<S::Mode>()
         {
-            trial.refuse(fault, Scope { trail: at.trail, ..scope }, self.sees_secret());
+            let value = at.shown().filter(|_| !at.pair.scope.is_sensitive());
+            trial.refuse(fault, Scope { trail: at.pair.scope.trail, ..scope }, value, self.sees_secret());
         }
     }
 }
@@ -149,12 +151,12 @@ impl Trial<'_> {
         (!is_excused && !is_consequence).then_some(fault)
     }
 
-    fn refuse(&self, fault: Option<Fault>, at: Scope, sees_secret: bool) {
-        let aside = fault.map(|fault| format!(" (could not be evaluated: {fault})"));
+    fn refuse(&self, fault: Option<Fault>, at: Scope, value: Option<Shown>, sees_secret: bool) {
+        let aside = fault.as_ref().map(|fault| format!(" (could not be evaluated: {fault})"));
         let aside = format_args!("{}", aside.as_deref().unwrap_or_default());
         let reason = if fault.is_some() { Reason::Invalid } else { self.tag.reason };
         let is_transition = self.tag.programs().0.rule().is_transition;
-        let finding = Finding { aside: Some(aside), is_transition, ..Finding::new(reason, "cel") };
+        let finding = Finding { value, aside: Some(aside), is_transition, ..Finding::new(reason, "cel") };
         at.report_with(finding, || {
             let computed = (fault.is_none() && !sees_secret).then(|| self.computed_message()).flatten();
             let fixed = || self.tag.message.map_or_else(|| failed_rule(self.tag.rule).into(), Into::into);

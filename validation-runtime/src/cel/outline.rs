@@ -1,4 +1,4 @@
-//! Checks a rule's field names at compile time.
+//! Checks the names and types of the fields that a rule reads, at compile time.
 //!
 //! Each kind lists its members as constants, and their kinds as the type that a function returns.
 //! That type is opaque, so it may hold private types, and constant functions unfold it only as far
@@ -6,7 +6,6 @@
 
 use std::marker::PhantomData;
 
-pub use validation_cel::Class;
 use validation_language::name_id;
 use validation_language::parse::Unit;
 
@@ -15,8 +14,9 @@ use crate::kinds::list::{List, Sequence};
 use crate::kinds::map::{Map, Mapping};
 use crate::kinds::record::Fields;
 use crate::kinds::scalar::{Primitive, Scalar};
+use crate::kinds::stand_in::{Cloned, Compared, Known};
 use crate::kinds::text::{Reading, Str};
-use crate::value::{Peel, domain};
+use crate::value::{Peel, Plain, domain};
 
 /// What can be selected from a kind.
 #[derive(Clone, Copy)]
@@ -31,6 +31,20 @@ pub enum Outline {
     Map,
     /// There is a part for each member. An enum has those of all its variants.
     Record(&'static [Member]),
+}
+
+/// A type of CEL, without its parameters.
+#[derive(Clone, Copy)]
+pub enum Class {
+    Bool,
+    Int,
+    Double,
+    String,
+    Bytes,
+    Duration,
+    Timestamp,
+    List,
+    Map,
 }
 
 /// A kind, or with `L` a record, that has an outline.
@@ -119,9 +133,16 @@ pub enum Hop {
     Member(u64),
     /// By the rule, to a field by its name on the wire, or to an entry.
     Name(&'static str),
+    /// By a tag, to an item or to a map's value.
+    Each,
+    /// By the rule, to an item, or to a map's value or key.
     Item,
-    /// The rule uses the value, and does more than test for it.
-    Use,
+    End {
+        /// The rule does more than test for the value.
+        is_used: bool,
+        /// What the rule's mistake is if the value has one of these classes.
+        misfits: &'static [(Class, &'static str)],
+    },
 }
 
 /// A balanced tree of kinds.
@@ -164,6 +185,22 @@ pub fn part<T: Peel<V> + ?Sized, V>() -> Part<T::Kind> {
     Part::NEW
 }
 
+/// What a rule can read of `T` beside the fields that its stand-in lists.
+pub trait Beside<T> {
+    fn part() -> impl Parts {
+        Part::<Str>::NEW
+    }
+}
+
+impl<T> Beside<T> for Cloned {}
+impl<T> Beside<T> for Compared {}
+
+impl<T: Outlined<Plain>> Beside<T> for Known {
+    fn part() -> impl Parts {
+        Part::<Fields<T>>::NEW
+    }
+}
+
 /// The part that stands for an enum's tag, or for a map's key.
 pub fn text_part() -> impl Parts {
     Part::<Str>::NEW
@@ -172,9 +209,10 @@ pub fn text_part() -> impl Parts {
 /// Fails the build unless `hops` lead somewhere from the one part that `root` returns.
 #[track_caller]
 pub const fn check<P: Parts>(_root: &impl Fn() -> P, hops: &[Hop], written: &str) {
-    let Err(miss) = follow::<P::Kind>(hops) else { return };
+    let Err(miss) = follow::<P::Kind>(hops, true) else { return };
     let message = Message::EMPTY.then("the rule reads `").then(written);
     let message = match miss {
+        Miss { misfit: Some(misfit), .. } => Message::EMPTY.then(misfit),
         Miss { name: None, .. } => {
             message.then("`, which is opaque: derive `Validate` for its type")
         }
@@ -193,6 +231,8 @@ pub const fn check<P: Parts>(_root: &impl Fn() -> P, hops: &[Hop], written: &str
 struct Miss {
     /// `None` for an opaque value.
     name: Option<&'static str>,
+    /// The mistake, if it is in the value's type.
+    misfit: Option<&'static str>,
     /// The hops that were left.
     left: usize,
     /// The nearest name, and how far it is.
@@ -202,7 +242,7 @@ struct Miss {
 impl Miss {
     const fn at(hops: &[Hop], candidate: Option<&'static str>) -> Self {
         let [Hop::Name(name), ..] = hops else {
-            return Self { name: None, left: hops.len(), likely: None };
+            return Self { name: None, misfit: None, left: hops.len(), likely: None };
         };
         let likely = match candidate {
             Some(known) if distance(name, known) * 2 <= known.len() => {
@@ -210,7 +250,7 @@ impl Miss {
             }
             _ => None,
         };
-        Self { name: Some(name), left: hops.len(), likely }
+        Self { name: Some(name), misfit: None, left: hops.len(), likely }
     }
 
     /// The one that got further, or else has the better suggestion.
@@ -223,18 +263,24 @@ impl Miss {
     }
 }
 
-const fn follow<K: Outlined>(hops: &[Hop]) -> Result<(), Miss> {
+/// Unless `is_typed`, the value may be a map's key as well as a `K`.
+const fn follow<K: Outlined>(hops: &[Hop], is_typed: bool) -> Result<(), Miss> {
     match (K::OUTLINE, hops) {
-        (Outline::Opaque, [Hop::Use | Hop::Item | Hop::Name(_), ..]) => {
-            Err(Miss { name: None, left: hops.len(), likely: None })
+        (Outline::Opaque, [Hop::End { is_used: true, .. } | Hop::Item | Hop::Name(_), ..]) => {
+            Err(Miss { left: hops.len(), ..Miss::at(&[], None) })
         }
-        (Outline::List | Outline::Map, [Hop::Item, rest @ ..])
-        | (Outline::Map, [Hop::Name(_), rest @ ..]) => follow_part(&K::parts, 0, rest),
+        (Outline::Single(class), [Hop::End { misfits, .. }]) if is_typed => fit(class, misfits),
+        (Outline::List, [Hop::End { misfits, .. }]) if is_typed => fit(Class::List, misfits),
+        (Outline::Map, [Hop::End { misfits, .. }]) if is_typed => fit(Class::Map, misfits),
+        (Outline::Map, [Hop::Item, rest @ ..]) => follow_part(&K::parts, 0, rest, false),
+        (Outline::List, [Hop::Each | Hop::Item, rest @ ..]) | (Outline::Map, [Hop::Each | Hop::Name(_), rest @ ..]) => {
+            follow_part(&K::parts, 0, rest, is_typed)
+        }
         (Outline::Single(_) | Outline::List, [Hop::Name(_), ..]) => Err(Miss::at(hops, None)),
         (Outline::Record(members), [Hop::Name(_) | Hop::Member(_), ..]) => {
             let (mut index, mut best) = (0, Miss::at(hops, None));
             while index < members.len() {
-                match follow_member::<K>(index, &members[index], hops) {
+                match follow_member::<K>(index, &members[index], hops, is_typed) {
                     Ok(()) => return Ok(()),
                     Err(miss) => best = best.or(miss),
                 }
@@ -251,14 +297,25 @@ const fn follow<K: Outlined>(hops: &[Hop]) -> Result<(), Miss> {
     }
 }
 
+const fn fit(class: Class, mut misfits: &'static [(Class, &'static str)]) -> Result<(), Miss> {
+    while let [(other, misfit), rest @ ..] = misfits {
+        if *other as u8 == class as u8 {
+            return Err(Miss { misfit: Some(misfit), ..Miss::at(&[], None) });
+        }
+        misfits = rest;
+    }
+    Ok(())
+}
+
 const fn follow_member<K: Outlined>(
     index: usize,
     member: &Member,
     mut hops: &[Hop],
+    is_typed: bool,
 ) -> Result<(), Miss> {
     if let [Hop::Member(id), rest @ ..] = hops {
         return if *id == member.id {
-            follow_part(&K::parts, index, rest)
+            follow_part(&K::parts, index, rest, is_typed)
         } else {
             Err(Miss::at(hops, None))
         };
@@ -271,20 +328,20 @@ const fn follow_member<K: Outlined>(
             _ => return Ok(()),
         }
     }
-    follow_part(&K::parts, index, hops)
+    follow_part(&K::parts, index, hops, is_typed)
 }
 
-const fn follow_part<P: Parts>(_: &impl Fn() -> P, index: usize, hops: &[Hop]) -> Result<(), Miss> {
-    follow_branch::<P>(index, hops)
+const fn follow_part<P: Parts>(_: &impl Fn() -> P, index: usize, hops: &[Hop], is_typed: bool) -> Result<(), Miss> {
+    follow_branch::<P>(index, hops, is_typed)
 }
 
-const fn follow_branch<P: Parts>(index: usize, hops: &[Hop]) -> Result<(), Miss> {
+const fn follow_branch<P: Parts>(index: usize, hops: &[Hop], is_typed: bool) -> Result<(), Miss> {
     if P::LEN == 1 {
-        follow::<P::Kind>(hops)
+        follow::<P::Kind>(hops, is_typed)
     } else if index < P::Left::LEN {
-        follow_branch::<P::Left>(index, hops)
+        follow_branch::<P::Left>(index, hops, is_typed)
     } else {
-        follow_branch::<P::Right>(index - P::Left::LEN, hops)
+        follow_branch::<P::Right>(index - P::Left::LEN, hops, is_typed)
     }
 }
 

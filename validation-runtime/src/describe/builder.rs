@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::mem;
 
 use super::names::Names;
@@ -14,7 +15,8 @@ use crate::kinds::map::{Map, Mapping};
 use crate::kinds::stand_in::{Cloned, Compared, Known};
 use crate::kinds::view::{Foreign, Opaque, OptionalForeign, With};
 use crate::value::presence::Presence;
-use crate::value::{Items, Kind, Peel, Plain};
+use crate::rules::reach::FieldOf;
+use crate::value::{Collection, Items, Kind, Leaf, Peel, Plain};
 use crate::walk::Atom;
 
 /// A type that can say what it is, when it is seen through `V`.
@@ -100,6 +102,34 @@ impl Builder {
 
     pub fn definition(&mut self, body: Body, tags: Vec<Tag>) -> Definition {
         Definition { tags, body, readers: self.take_readers(), converted: false, has_unlisted_fields: false }
+    }
+}
+
+/// The type `T`, seen through `V`. It leads to the type of a field that a tag knows only by name.
+#[doc(hidden)]
+pub struct At<T: ?Sized, V>(PhantomData<V>, PhantomData<T>);
+
+impl<T: Peel<V> + ?Sized, V> At<T, V> {
+    pub const NEW: Self = Self(PhantomData, PhantomData);
+
+    pub fn field<const ID: u64, F: FieldOf<ID, T::Kind, W> + ?Sized, W>(self, _: fn(&Leaf<T, V>) -> &F) -> At<F, W> {
+        At(PhantomData, PhantomData)
+    }
+
+    pub fn item(self) -> At<<T::Kind as Collection>::Item, <T::Kind as Collection>::View>
+    where
+        T::Kind: Collection,
+    {
+        At(PhantomData, PhantomData)
+    }
+
+    pub fn describe<L>(self, builder: &mut Builder) -> Type
+    where
+        T: Describe<L>,
+    {
+        let ty = T::describe(builder);
+        builder.take_readers();
+        ty
     }
 }
 

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub use builder::{Builder, Complete, Describe};
+pub use builder::{At, Builder, Complete, Describe};
 pub use tag::{Argument, Cel, Condition, GroupKind, KeyPart, Limit, ListType, Literal, Operand, Rule, Tag, Transition};
 pub use types::{Body, DefaultValue, Definition, Field, Representation, Type, Unrecorded, Variant};
 

@@ -2,12 +2,14 @@
 //!
 //! The derive picks the best of three ways to treat them, by what that struct implements.
 
+use std::cell::Cell;
 use std::marker::PhantomData;
 
 use super::foreign::is_equal;
 use super::record::Selection;
-use crate::value::{Label, Parent, Record, Value, Visitor};
-use crate::walk::Mode;
+use super::view::If;
+use crate::value::{self, Label, Parent, Record, Value, Visitor};
+use crate::walk::{Comparison, Likeness, Mode};
 
 /// The fields that a stand-in for `T` lists.
 pub trait Listed<T>: Selection {
@@ -18,7 +20,16 @@ pub trait Listed<T>: Selection {
     fn swap(a: &mut T, b: &mut T);
 }
 
+/// Whether two values of a listed field are written alike.
+pub fn is_identical<T: Value<V> + ?Sized, V>(a: &T, b: &T) -> bool {
+    value::same::<T, V>(a, b, Comparison::new(Likeness::Exact, 0, &Cell::new(false)))
+}
+
 /// How the other fields of `T` are compared and checked.
+#[diagnostic::on_unimplemented(
+    message = "`{T}` needs `PartialEq`, to compare what its stand-in does not list",
+    label = "this type lacks it"
+)]
 pub trait Unlisted<T> {
     /// The labels of all of `T`'s fields, if they are known.
     const LABELS: &'static [Label] = &[];
@@ -36,6 +47,8 @@ pub struct Known;
 pub struct Cloned;
 /// `T` is only `PartialEq`, so respelling a listed field counts as a change of the whole.
 pub struct Compared;
+
+pub type BestUnlisted<const RULES: bool, const CLONE: bool> = If<RULES, Known, If<CLONE, Cloned, Compared>>;
 
 impl<T: Record> Unlisted<T> for Known {
     const LABELS: &'static [Label] = T::LABELS;

@@ -1,12 +1,12 @@
 //! The conditions of `when`, `if_mode` and `matching`.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, Not};
 
 use validation_language::wording::{self, Quoted};
 
 use super::operand::Operand;
 use super::reach::{Item, ItemSite, ItemView};
+use crate::kinds::foreign::Unknown;
 use crate::kinds::list::{ListKind, Sequence};
 use crate::kinds::record::Fields;
 use crate::value::domain::Single;
@@ -30,34 +30,21 @@ impl Truth {
     /// It, or unless `holds`, its opposite.
     #[inline]
     pub fn is(self, holds: bool) -> Self {
-        if holds { self } else { !self }
+        Self { now: self.now == holds, before: self.before == holds }
     }
-}
-
-impl Not for Truth {
-    type Output = Self;
 
     #[inline]
-    fn not(self) -> Self {
-        Self { now: !self.now, before: !self.before }
+    pub fn and(self, teller: Teller, other: impl FnOnce() -> Self) -> Self {
+        teller.say(wording::AND);
+        let other = other();
+        Self { now: self.now && other.now, before: self.before && other.before }
     }
-}
-
-impl BitOr for Truth {
-    type Output = Self;
 
     #[inline]
-    fn bitor(self, other: Self) -> Self {
+    pub fn or(self, teller: Teller, other: impl FnOnce() -> Self) -> Self {
+        teller.say(wording::OR);
+        let other = other();
         Self { now: self.now || other.now, before: self.before || other.before }
-    }
-}
-
-impl BitAnd for Truth {
-    type Output = Self;
-
-    #[inline]
-    fn bitand(self, other: Self) -> Self {
-        !(!self | !other)
     }
 }
 
@@ -196,12 +183,17 @@ impl<'a, S: Site> Slot<'a, S> {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "a variant can be compared only with an enum that derives `Validate`",
+    message = "a variant can be compared only with an enum",
     label = "the subject of this condition is not one"
 )]
 pub trait Variants {
-    fn wire_name(rust_name: &str) -> &str;
+    fn wire_name(rust_name: &str) -> &str {
+        rust_name
+    }
 }
+
+#[diagnostic::do_not_recommend]
+impl<T: ?Sized> Variants for Unknown<T> {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Record<L>, L> Variants for Fields<T, L> {

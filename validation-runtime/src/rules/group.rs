@@ -20,6 +20,8 @@ use crate::{FieldPath, Reason};
 #[derive(Clone, Copy)]
 pub struct Member<'a> {
     label: Step<'a>,
+    /// The name of an item or entry, which has no step when it is absent.
+    sought: Option<fn() -> String>,
     set: Truth,
     /// `None` while a wrapper that only this member has is off.
     stage: Option<Stage>,
@@ -37,6 +39,11 @@ impl Member<'_> {
     #[inline]
     pub fn called(self, name: &'static str) -> Self {
         Self { label: Step::Field(name), ..self }
+    }
+
+    #[inline]
+    pub fn sought(self, name: fn() -> String) -> Self {
+        Self { sought: Some(name), ..self }
     }
 
     fn counts_at(&self, stage: Stage) -> bool {
@@ -77,7 +84,7 @@ impl<'a, S: Site> Slot<'a, S> {
     #[inline]
     pub fn mode(self, is_current: Truth, guards: &[Guard]) -> Member<'a> {
         let stage = self.under(guards).map(|slot| slot.pair.scope.stage);
-        Member { label: self.pair.scope.trail.step, set: is_current, stage }
+        Member { label: self.pair.scope.trail.step, sought: None, set: is_current, stage }
     }
 
     #[inline]
@@ -171,7 +178,7 @@ impl<'a, S: Site> Slot<'a, S> {
 #[cold]
 fn refuse_count(scope: Scope, quorum: Quorum, members: &[Member]) {
     let in_force = members.iter().filter(|member| member.counts_at(scope.stage));
-    let name = |member: &Member| label(&scope, member.label);
+    let name = |member: &Member| member.sought.map_or_else(|| label(&scope, member.label), |name| name());
     let set = in_force.clone().filter(|member| member.set.now).map(name);
     let (has_any, found) = (set.clone().next().is_some(), joined(set, ", "));
     let aside = format_args!(", but has {found}");

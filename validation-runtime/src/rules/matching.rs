@@ -68,9 +68,9 @@ impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Tel
 
 impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Sequence for Selected<'_, S, F> {
     type Item = Item<S>;
-    type Hashed = <<S::Kind as ListKind>::List as Sequence>::Hashed;
+    type Hashed = <S::Leaf as Sequence>::Hashed;
 
-    const SET: bool = <<S::Kind as ListKind>::List>::SET;
+    const SET: bool = <S::Leaf>::SET;
 
     #[inline]
     fn items(&self) -> impl ExactSizeIterator<Item = &Item<S>> + Clone {

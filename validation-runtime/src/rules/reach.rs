@@ -2,7 +2,7 @@
 //! and `if_string`.
 
 use super::operand::Operand;
-use super::transition::{Identifies, PairsChangedItems};
+use super::transition::PairsChangedItems;
 use crate::kinds::list::identity::Keyed;
 use crate::kinds::list::{List, ListKind, Sequence};
 use crate::kinds::map::MapKind;
@@ -52,18 +52,14 @@ impl<L: ?Sized, Keys, const ORDERED: bool, V> HasKeys<Keys> for List<L, Keyed<Ke
     message = "this struct has no such field that a tag can name",
     note = "name a field, not `#[serde(skip)]`, of a struct that derives `Validate` or that its stand-in lists"
 )]
-pub trait FieldOf<const ID: u64, K> {
-    type View;
+pub trait FieldOf<const ID: u64, K, V> {
     const LABEL: &'static Label;
 }
 
 #[diagnostic::do_not_recommend]
-impl<const ID: u64, T: ?Sized, R: Field<ID, L>, L> FieldOf<ID, Fields<R, L>> for T {
-    type View = R::View;
+impl<const ID: u64, T: ?Sized, R: Field<ID, L, V>, L, V> FieldOf<ID, Fields<R, L>, V> for T {
     const LABEL: &'static Label = Label::find(R::LABELS, ID).unwrap();
 }
-
-type ViewOf<T, const ID: u64, K> = <T as FieldOf<ID, K>>::View;
 
 /// A field that was found by its Rust name, and has yet to learn its label and view.
 pub struct Projected<'a, S: Site, T: ?Sized> {
@@ -74,23 +70,28 @@ pub struct Projected<'a, S: Site, T: ?Sized> {
 
 impl<'a, S: Site, T: ?Sized> Projected<'a, S, T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn named<const ID: u64>(self) -> SlotOf<'a, T, ViewOf<T, ID, S::Kind>, S::Mode>
+    pub fn named<const ID: u64, V>(self) -> SlotOf<'a, T, V, S::Mode>
     where
-        T: FieldOf<ID, S::Kind> + Value<ViewOf<T, ID, S::Kind>>,
+        T: FieldOf<ID, S::Kind, V> + Value<V>,
     {
-        self.parent.field::<T, ViewOf<T, ID, S::Kind>>(T::LABEL, self.new, self.old)
+        self.parent.field::<T, V>(T::LABEL, self.new, self.old)
     }
 
     /// Runs the rules that the view `V` gives the field's type.
     #[inline]
-    pub fn check_with<const ID: u64, V>(self)
+    pub fn check_with<const ID: u64, V, Own>(self)
     where
-        T: FieldOf<ID, S::Kind> + Value<V>,
+        T: FieldOf<ID, S::Kind, Own> + Value<V>,
     {
         if let Some(slot) = self.parent.field::<T, V>(T::LABEL, self.new, self.old).changed() {
             slot.descend::<T, V>();
         }
     }
+}
+
+/// What messages call the item or entry with these keys.
+pub fn item_name(keys: &[&dyn std::fmt::Display]) -> String {
+    validation_language::wording::joined(keys.iter(), "/").to_string()
 }
 
 /// An item of a list, whose fields `item` compares with its key.
@@ -99,20 +100,20 @@ pub struct Candidate<'a, K: Kind>(pub &'a K::Leaf);
 impl<K: Kind> Candidate<'_, K> {
     /// Whether the field `ID`, which is `key`, equals `constant`.
     #[inline]
-    pub fn has<const ID: u64, T>(
+    pub fn has<const ID: u64, T, V>(
         &self,
         key: &T,
-        constant: impl Operand<<DomainOf<T, ViewOf<T, ID, K>> as Single>::Checked>,
+        constant: impl Operand<<DomainOf<T, V> as Single>::Checked>,
     ) -> bool
     where
-        T: FieldOf<ID, K> + Value<ViewOf<T, ID, K>> + ?Sized,
-        DomainOf<T, ViewOf<T, ID, K>>: Single,
+        T: FieldOf<ID, K, V> + Value<V> + ?Sized,
+        DomainOf<T, V>: Single,
     {
-        atom_of::<T, ViewOf<T, ID, K>>(key) == constant.atom()
+        atom_of::<T, V>(key) == constant.atom()
     }
 
     /// Refuses a `list_map_key` that equality would not see.
-    pub fn expect_key<const ID: u64, T: FieldOf<ID, K> + ?Sized>(&self, _key: &T) {}
+    pub fn expect_key<const ID: u64, T: FieldOf<ID, K, V> + ?Sized, V>(&self, _key: &T) {}
 }
 
 /// Declares the rule, and the method, that apply tags to each item or key.
@@ -271,7 +272,6 @@ macro_rules! expectations {
 
 expectations! {
     ExpectList: ListKind;
-    ExpectIdentity: Identifies;
     ExpectPairing: PairsChangedItems;
     ExpectKeys<Keys>: HasKeys<Keys>;
 }

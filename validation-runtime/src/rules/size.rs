@@ -8,7 +8,6 @@ use crate::error::Shown;
 use crate::kinds::list::ListKind;
 use crate::kinds::map::MapKind;
 use crate::kinds::text::Str;
-use crate::value::presence::Presence;
 use crate::value::{Collection, Kind, Rule, Site, Slot};
 use crate::walk::{Finding, Flow, Scope};
 
@@ -99,19 +98,20 @@ impl<S: Site<Kind: BytesKind>> Rule<S> for MaxBytes {
 
 macro_rules! counts {
     ($($least:ident, $most:ident: $kind:ident;)*) => {$(
+        /// It is `ALONE` without `required` or `optional`. It then lets `None` pass.
         #[derive(Clone, Copy)]
-        pub struct $least(pub usize);
+        pub struct $least<const ALONE: bool>(pub usize);
 
-        impl<S: Site<Kind: $kind>> Rule<S> for $least {
+        impl<S: Site<Kind: $kind>, const ALONE: bool> Rule<S> for $least<ALONE> {
             #[inline]
             fn apply(self, mut slot: Slot<'_, S>) -> Flow {
                 let size = match slot.pair.new {
                     Some(new) => S::Kind::len(new),
-                    None if S::Presence::OPTIONAL => return Flow::GO,
+                    None if ALONE => return Flow::GO,
                     None => 0,
                 };
                 // `None` passed, so it is no excuse for an empty one.
-                slot.pair.scope = slot.pair.scope.with(Flow::EMPTY_COUNTS.when(S::Presence::OPTIONAL));
+                slot.pair.scope = slot.pair.scope.with(Flow::EMPTY_COUNTS.when(ALONE));
                 if size < self.0 && !slot.demands_nothing() && slot.must_explain() {
                     refuse(slot.pair.scope, ValueTag::$least, self.0, size, None);
                 }

@@ -50,6 +50,17 @@ pub const fn expect_paired(strands_transitions: bool) {
     );
 }
 
+/// A rule on a value whose items must have an identity.
+#[derive(Clone, Copy)]
+pub struct ByIdentity<R>(pub R);
+
+impl<S: Site<Kind: Identifies>, R: Rule<S>> Rule<S> for ByIdentity<R> {
+    #[inline]
+    fn apply(self, slot: Slot<'_, S>) -> Flow {
+        self.0.apply(slot)
+    }
+}
+
 /// Declares a rule that only an update with a counterpart runs.
 macro_rules! transition {
     ($tag:ident $(where $checked:ty: $bound:ident)?, |$slot:ident, $old:pat_param| $judge:expr) => {

@@ -4,7 +4,7 @@ use validation_language::name_id;
 
 use crate::kinds::record::Fields;
 use crate::value::presence::Always;
-use crate::value::{Field, Label, Parent, Peel, Plain, Record, Value, Visitor};
+use crate::value::{Field, Label, Parent, Peel, Record, Value, Visitor};
 use crate::walk::{Mode, Step};
 
 macro_rules! tuples {
@@ -34,9 +34,7 @@ macro_rules! tuple {
             const STRANDS_TRANSITIONS: bool = $($item::STRANDS_TRANSITIONS)||*;
         }
 
-        impl<const ID: u64, $($item: Value),*> Field<ID> for ($($item,)*) {
-            type View = Plain;
-        }
+        impl<const ID: u64, $($item: Value),*> Field<ID> for ($($item,)*) {}
 
         impl<$($item: Value),*> Record for ($($item,)*) {
             const LABELS: &'static [Label] = &[$(
@@ -63,7 +61,7 @@ macro_rules! tuple {
         }
 
         #[cfg(feature = "cel")]
-        impl<$($item),*> crate::cel::outline::Outlined<Plain> for ($($item,)*) {}
+        impl<$($item),*> crate::cel::outline::Outlined<crate::value::Plain> for ($($item,)*) {}
     };
 }
 

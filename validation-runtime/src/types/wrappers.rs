@@ -31,6 +31,7 @@ impl<T: Value<L>, L: Lens> Value<L> for Option<T> {
     const OWN_TRANSITIONS: bool = T::OWN_TRANSITIONS;
     const NEAR_TRANSITIONS: bool = T::NEAR_TRANSITIONS;
     const FAR_TRANSITIONS: bool = T::FAR_TRANSITIONS;
+    const STRANDS_TRANSITIONS: bool = T::STRANDS_TRANSITIONS;
 }
 
 #[cfg(feature = "describe")]
@@ -102,6 +103,7 @@ macro_rules! __lend {
                 const OWN_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::OWN_TRANSITIONS;
                 const NEAR_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::OWN_TRANSITIONS;
                 const FAR_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::NEAR_TRANSITIONS;
+                const STRANDS_TRANSITIONS: bool = <$inner as rt::Value<$lens>>::STRANDS_TRANSITIONS;
             }
 
             $crate::__if_describing! {

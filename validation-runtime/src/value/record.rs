@@ -140,10 +140,9 @@ pub enum Contents {
     Null,
 }
 
-/// Lets the tags of another type name this field.
-pub trait Field<const ID: u64, L = Plain>: Record<L> {
-    type View;
-}
+/// Lets the tags of another type name this field, which is seen through `V`. That is inferred,
+/// because an associated type could not name a private stand-in.
+pub trait Field<const ID: u64, L = Plain, V = Plain>: Record<L> {}
 
 /// An enum has a variant with this Rust or serde name.
 #[diagnostic::on_unimplemented(

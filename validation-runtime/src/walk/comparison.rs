@@ -39,7 +39,7 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     #[inline(always)]
-    pub(super) fn new(likeness: Likeness, level: u16, too_deep: &'a Cell<bool>) -> Self {
+    pub(crate) fn new(likeness: Likeness, level: u16, too_deep: &'a Cell<bool>) -> Self {
         Self { state: u32::from(level) << 2 | likeness as u32, too_deep }
     }
 

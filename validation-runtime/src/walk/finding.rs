@@ -64,8 +64,8 @@ impl Scope<'_> {
         if let Some(message) = self.wording.and_then(|it| it.message) {
             return message.into();
         }
-        let better = self.wording.and_then(|it| it.demand);
-        let mut detail = better.map_or(demand, Cow::from);
+        let item = self.wording.and_then(|it| it.item);
+        let mut detail = item.map_or(demand, |name| wording::has_item(name()).to_string().into());
         if let Step::Total(addend) = self.trail.step {
             detail = wording::total(self.trail.words(addend), detail).into();
         }

@@ -54,8 +54,8 @@ pub(crate) struct Trail<'a> {
 pub struct Wording {
     /// The text of `message`.
     pub message: Option<&'static str>,
-    /// What the rule demands, if it has better words than its own.
-    pub demand: Option<&'static str>,
+    /// The name of the item or entry that `required` demands.
+    pub item: Option<fn() -> String>,
     /// The feature gates that it is under, in words.
     pub circumstance: Option<&'static str>,
 }
@@ -88,11 +88,6 @@ impl<'a> Base<'a> {
     #[inline(always)]
     pub(crate) fn with(self, facts: Flow) -> Self {
         Self { state: self.state | u64::from(facts.bits()), ..self }
-    }
-
-    #[inline(always)]
-    pub(crate) fn run(self) -> &'a Run<'a> {
-        self.trail.run
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

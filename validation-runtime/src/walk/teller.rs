@@ -42,6 +42,15 @@ impl Teller<'_> {
         }
     }
 
+    /// Tells a part of a condition that has parts of its own.
+    #[inline]
+    pub fn bracketed<T>(self, part: impl FnOnce() -> T) -> T {
+        self.say('(');
+        let result = part();
+        self.say(')');
+        result
+    }
+
     /// What the condition calls the value at `scope`.
     pub(crate) fn name(self, scope: &Scope) -> FieldPath {
         scope.path().0.into_iter().skip(self.depth).collect()

@@ -2,39 +2,47 @@
 
 use proc_macro2::TokenStream;
 
-use crate::emit::{Emitter, code};
+use crate::emit::{Emitter, bounds, code};
 use crate::model::{PathStep, Representation, Style, Variant};
 
 /// A member's id, the names that lead to it, and its part.
 type Member = (u64, Vec<String>, TokenStream);
 
 impl Emitter<'_> {
-    /// The items of `Record` that are there for CEL.
     pub(in crate::emit) fn cel_outline(&self) -> TokenStream {
-        let members = match &self.item.variants {
+        if self.item.is_newtype() {
+            return code!();
+        }
+        let mut members = match &self.item.variants {
             Some(variants) => variants.iter().flat_map(|it| self.variant_members(it)).collect(),
             None => self.members(None),
         };
-        let layout = self.item.variants.as_ref().map(|variants| {
-            let arms = variants.iter().map(layout);
-            code!(fn layout(this: &Self) -> __rt::cel::Layout { match *this { #(#arms)* } })
-        });
-        let names = members
-            .iter()
-            .map(|(id, route, _)| code!(__rt::cel::Member { id: #id, route: &[#(#route),*] }));
-        let parts = parts(&members);
+        members.extend(self.unlisted_handler().map(|it| (0, Vec::new(), code!(<#it as __rt::cel::Beside<Self>>::part()))));
+        let names = members.iter().map(|(id, route, _)| code!(__rt::cel::Member { id: #id, route: &[#(#route),*] }));
+        let is_name = |it: &Variant| it.body.style == Style::Unit && matches!(it.representation, Representation::External);
+        let outline = match &self.item.variants {
+            Some(variants) if variants.iter().all(is_name) => code!(Single(__rt::cel::Class::String)),
+            _ => code!(Record(&[#(#names),*])),
+        };
+        let (lens, parts) = (self.lens, parts(&members));
+        let header = self.header(code!(cel::Outlined<#lens>));
         code! {
-            const OUTLINE: __rt::cel::Outline = __rt::cel::Outline::Record(&[#(#names),*]);
-            fn parts() -> impl __rt::cel::Parts { #parts }
-            #layout
+            #header {
+                const OUTLINE: __rt::cel::Outline = __rt::cel::Outline::#outline;
+                fn parts() -> impl __rt::cel::Parts { #parts }
+            }
         }
     }
 
     fn members(&self, under: Option<String>) -> Vec<Member> {
         let members = self.holder.fields.iter().map(|field| {
             let route = under.iter().cloned().chain(name(&field.step)).collect();
-            let value = self.as_trait(field, "Value");
-            (field.name.id(), route, code!(#value::part()))
+            let (ty, view) = (&field.ty, self.view(field));
+            let part = match bounds::concrete(ty, self.item) {
+                Some(_) => code!(__rt::cel::part::<#ty, #view>()),
+                None => code!(__rt::cel::Part::<__rt::cel::Dynamic>::NEW),
+            };
+            (field.name.id(), route, part)
         });
         members.collect()
     }
@@ -67,17 +75,4 @@ fn parts(members: &[Member]) -> TokenStream {
             code!((#left, #right))
         }
     }
-}
-
-fn layout(variant: &Variant) -> TokenStream {
-    let Variant { ident, wire_name, .. } = variant;
-    let tag = name(&variant.name_step()).map_or(code!(None), |tag| code!(Some((#tag, #wire_name))));
-    let content = name(&variant.content_step()).map_or(code!(None), |name| code!(Some(#name)));
-    let body = match (variant.body.style, &variant.representation) {
-        (Style::Unit, Representation::External) => code!(Name(#wire_name)),
-        (Style::Unit, _) => code!(Null),
-        (Style::Newtype, _) => code!(Newtype),
-        (Style::Tuple | Style::Named, _) => code!(Fields),
-    };
-    code!(Self::#ident { .. } => __rt::cel::Layout { tag: __rt::#tag, content: __rt::#content, body: __rt::cel::Body::#body },)
 }

@@ -216,18 +216,16 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
     label = "the tagged value is not one",
     note = "for a map write `min_properties`, `max_properties` or `entry`; for a string, `min_length` or `max_length`"
 )]
-pub trait ListKind: Collection<Leaf = Self::List> {
-    type List: Sequence<Item = Self::Item> + ?Sized;
+pub trait ListKind: Collection<Leaf: Sequence<Item = Self::Item>> {
     type Identity: Identity;
 
     /// Visits all the items with their positions, in an order that is the same on every run.
-    fn in_order<'a>(list: &'a Self::List, scope: &Scope, visit: impl FnMut(usize, &'a Self::Item))
+    fn in_order<'a>(list: &'a Self::Leaf, scope: &Scope, visit: impl FnMut(usize, &'a Self::Item))
     where
         Self::Item: 'a;
 }
 
 impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> ListKind for List<L, I, V> {
-    type List = L;
     type Identity = I;
 
     fn in_order<'a>(list: &'a L, scope: &Scope, mut visit: impl FnMut(usize, &'a L::Item))

@@ -30,9 +30,7 @@ macro_rules! record {
             impl Value for $type {}
 
             // A tag also names the field in a closure, so the compiler refuses an unknown one.
-            impl<const ID: u64> Field<ID> for $type {
-                type View = Plain;
-            }
+            impl<const ID: u64> Field<ID> for $type {}
 
             impl Record for $type {
                 const HAS_RULES: bool = !stringify!($($($checked)+)?).is_empty();
