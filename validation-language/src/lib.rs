@@ -6,7 +6,7 @@
 //! |---|---|
 //! | [`tags`] | The table of the tags that judge one value |
 //! | [`formats`] | The table of string formats, and their checks |
-//! | [`parse`] | Quantities, durations, times and base64 |
+//! | [`parse`] | Quantities, durations, times, base64, URLs, networks and versions |
 //! | `pattern` | Regular expressions as the API server reads them |
 //! | [`wording`] | The words of every message, and users' text on its way into one |
 //!
@@ -18,7 +18,7 @@
 
 pub mod formats;
 pub mod parse;
-#[cfg(feature = "regex")]
+#[cfg(feature = "regex-syntax")]
 pub mod pattern;
 mod reason;
 pub mod spelling;

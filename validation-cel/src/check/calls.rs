@@ -45,7 +45,11 @@ impl<'a> Checker<'a> {
 
     /// The result, if an overload fits. If several fit and disagree, only the run can tell.
     pub(super) fn overload(&mut self, op: &Op, given: &[Type]) -> Option<Type> {
-        let mut found = None;
+        let (mut found, is_unsure) = (None, given.iter().any(has_unknown));
+        if is_unsure {
+            // The first overload that fits must not decide what a variable stands for.
+            self.inference.unify(given.iter().map(|it| (&Type::Unknown, it)));
+        }
         for overload in overloads::of(op).filter(|it| it.parameters.len() == given.len()) {
             let variables = [self.inference.fresh(), self.inference.fresh()];
             let spelt = |spelling| overloads::spelt(spelling, &variables);
@@ -53,9 +57,7 @@ impl<'a> Checker<'a> {
             if self.inference.unify(given.iter().zip(&wanted)) {
                 let result = self.inference.resolve(&spelt(&overload.result));
                 found = Some(match found {
-                    Some(other) if other != result && given.iter().any(has_unknown) => {
-                        Type::Unknown
-                    }
+                    Some(other) if other != result && is_unsure => Type::Unknown,
                     Some(other) if other != result => Type::Dyn,
                     _ => result,
                 });

@@ -10,11 +10,18 @@ use crate::types::Type;
 
 pub(super) fn check(op: &Op, operands: &[Expr]) -> Result<(), String> {
     match (op, operands) {
-        (Op::Function(name), [Expr::Literal(literal)]) => check_conversion(name, literal),
+        (Op::Function(name), [operand]) if let Some(literal) = constant(operand) => {
+            check_conversion(name, &literal)
+        }
+        (Op::Index | Op::MaybeIndex, [_, index])
+            if let Some(index @ (Literal::Null | Literal::Bytes(_))) = constant(index) =>
+        {
+            Err(format!("{index} is no index: use a string, a number or a bool"))
+        }
         (Op::Function(name) | Op::Method(name), [_, pattern, ..])
             if matches!(&**name, "matches" | "find" | "findAll") =>
         {
-            pattern.text().map_or(Ok(()), |pattern| pattern::compile(pattern).map(drop))
+            pattern.text().map_or(Ok(()), pattern::check)
         }
         (Op::Infix(Infix::Equal | Infix::NotEqual), [_, Expr::Apply(Op::Method(name), ..)])
             if matches!(&**name, "add" | "sub") =>
@@ -25,6 +32,16 @@ pub(super) fn check(op: &Op, operands: &[Expr]) -> Result<(), String> {
             ))
         }
         _ => Ok(()),
+    }
+}
+
+/// A literal, or a conversion of one. The API server works these out in advance.
+fn constant(expr: &Expr) -> Option<Literal> {
+    match (expr, expr.operands()) {
+        (Expr::Literal(literal), _) => Some(literal.clone()),
+        (Expr::Apply(Op::Function(name), ..), [operand]) if &**name == "dyn" => constant(operand),
+        (Expr::Apply(Op::Function(name), ..), [operand]) => convert(name, &constant(operand)?),
+        _ => None,
     }
 }
 

@@ -1,13 +1,18 @@
 //! Runs functions and operators. Each module has one `call` for its lines of the table.
 
 mod conversions;
+mod formats;
 mod interpolation;
 pub(crate) mod lists;
+mod networks;
 pub(crate) mod operators;
 mod optionals;
 pub(crate) mod patterns;
+mod quantities;
 mod strings;
 mod times;
+mod urls;
+mod versions;
 
 use crate::catalog::Library;
 use crate::overloads;
@@ -61,6 +66,11 @@ fn call_of(library: Library) -> Option<Call> {
         Library::Patterns => patterns::call,
         Library::Lists => lists::call,
         Library::Times => times::call,
-        _ => return None,
+        Library::Urls => urls::call,
+        Library::Networks => networks::call,
+        Library::Quantities => quantities::call,
+        Library::Versions => versions::call,
+        Library::Formats => formats::call,
+        Library::Operators => return None,
     })
 }

@@ -38,6 +38,16 @@ pub(crate) fn negate(value: &Value) -> Result<Value> {
     }
 }
 
+/// What stands for these operators on quantities and versions.
+pub(super) fn compared(method: &'static str, order: Ordering) -> Result<Value> {
+    match method {
+        "isLessThan" => Ok(order.is_lt().into()),
+        "isGreaterThan" => Ok(order.is_gt().into()),
+        "compareTo" => Ok(Int(order as i64)),
+        _ => Err(Fault::Overload(method)),
+    }
+}
+
 fn arithmetic(operator: Infix, a: &Value, b: &Value, budget: &Budget) -> Result<Value> {
     budget.spend_bytes(a.bytes() + b.bytes())?;
     let result = match (operator, a, b) {

@@ -6,44 +6,47 @@ use super::strings::limit;
 use crate::value::Value::{self, String as Text};
 use crate::value::{Budget, Fault, Result};
 
-/// What a pattern from the object costs for each byte of it and of the text, since a short one
-/// can be slow.
-const STEPS_PER_BYTE: usize = 100;
+/// What compiling costs for any pattern, for each of its bytes, and for each of its states.
+const STEPS_PER_PATTERN: usize = 500;
+const STEPS_PER_BYTE: usize = 50;
+const STEPS_PER_STATE: usize = 20;
 
 /// For a pattern that is not a literal.
 pub(super) fn call(name: &'static str, arguments: &[Value], budget: &Budget) -> Result<Value> {
-    let [text @ Text(_), Text(source), rest @ ..] = arguments else {
+    let [Text(text), Text(source), rest @ ..] = arguments else {
         return Err(Fault::Overload(name));
     };
-    budget.spend(STEPS_PER_BYTE.saturating_mul(source.len() + text.bytes()))?;
+    budget.spend(STEPS_PER_PATTERN + STEPS_PER_BYTE * source.len())?;
+    let size = pattern::size(source).or(Err(Fault::Function(name)))?;
+    budget.spend(STEPS_PER_STATE * size)?;
     let regex = pattern::compile(source).or(Err(Fault::Function(name)))?;
-    Pattern { regex, length: source.len() }.search(name, text, rest, budget)
+    // It may have been chosen to be slow, so each state is paid for at each byte.
+    Pattern { regex, weight: 1 + 10 * size }.search(name, text, rest, budget)
 }
 
 /// A compiled regular expression.
 pub(crate) struct Pattern {
     regex: Regex,
-    /// As it was written.
-    length: usize,
+    /// How many times a search pays for its text.
+    weight: usize,
 }
 
 impl Pattern {
+    /// It is paid for by its length, as in the API server.
     pub fn literal(source: &str) -> Option<Self> {
-        pattern::compile(source).ok().map(|regex| Self { regex, length: source.len() })
+        pattern::compile(source).ok().map(|regex| Self { regex, weight: 1 + source.len() / 4 })
     }
 
     /// `rest` is the arguments after the pattern.
     pub fn search(
         &self,
         name: &'static str,
-        text: &Value,
+        text: &str,
         rest: &[Value],
         budget: &Budget,
     ) -> Result<Value> {
-        let (Text(text), Some(most)) = (text, limit(rest)) else {
-            return Err(Fault::Overload(name));
-        };
-        budget.spend_bytes(text.len().saturating_mul(1 + self.length / 4))?;
+        let most = limit(rest).ok_or(Fault::Overload(name))?;
+        budget.spend_bytes(text.len().saturating_mul(self.weight))?;
         match name {
             "matches" => Ok(self.regex.is_match(text).into()),
             "find" => Ok(self.regex.find(text).map_or("", |found| found.as_str()).into()),

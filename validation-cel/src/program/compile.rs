@@ -109,7 +109,10 @@ impl Compiler {
         {
             let ([text], rest) = (self.first(operands), self.each(&operands[2..]));
             return Code::new(move |frame| {
-                pattern.search(function.name, &text.run(frame)?, &all(&rest, frame)?, &frame.budget)
+                let Value::String(text) = text.run(frame)? else {
+                    return Err(Fault::Overload(function.name));
+                };
+                pattern.search(function.name, &text, &all(&rest, frame)?, &frame.budget)
             });
         }
         let arguments = self.each(operands);

@@ -137,6 +137,7 @@ impl Value {
         match self {
             Self::String(text) | Self::Quantity(text) | Self::Malformed(text) => text.len(),
             Self::Bytes(bytes) => bytes.len(),
+            Self::Abstract(value) => value.bytes(),
             _ => 0,
         }
     }

@@ -1,5 +1,6 @@
 //! The values that a rule works on.
 
+mod abstracts;
 mod access;
 mod equality;
 mod fault;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use abstracts::{Abstract, Amount, Url, Version};
 pub(crate) use equality::Equality;
 pub(crate) use fault::Result;
 pub use fault::{Budget, Fault};
@@ -56,6 +58,8 @@ pub enum Value {
     Malformed(Arc<str>),
     /// What a rule cannot look at. Reading or comparing it is a fault.
     Opaque,
+    /// What one of Kubernetes' libraries makes, such as a URL.
+    Abstract(Abstract),
     /// The type of this name.
     Type(&'static str),
     /// The sum of an empty list. It is the zero of whatever it is used with.
@@ -132,6 +136,7 @@ impl Value {
             Self::Map(_) | Self::Object(_) => "map",
             Self::Optional(_) => "optional_type",
             Self::Opaque => "opaque",
+            Self::Abstract(value) => value.type_name(),
             Self::Type(_) => "type",
         }
     }

@@ -1,9 +1,9 @@
-//! IP addresses and networks. The standard parsers already refuse leading zeros and zones.
+//! IP and MAC addresses, and networks. The standard parsers already refuse leading zeros and zones.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::grammar::split_at_slash;
 use super::verdict::{Fault, Verdict, require, well_formed};
+use crate::parse;
 
 /// `k8s-ip`: an IPv4 or IPv6 address.
 pub(super) fn k8s_ip(text: &str) -> Verdict {
@@ -22,35 +22,31 @@ pub(super) fn ipv6(text: &str) -> Verdict {
 
 /// `k8s-cidr`: a network, such as `192.0.2.0/24`.
 pub(super) fn k8s_cidr(text: &str) -> Verdict {
-    let (address, prefix) = network(text).ok_or(Fault::Malformed)?;
-    unmapped(address)?;
-    let (width, zeros) = match address {
-        IpAddr::V4(address) => (Ipv4Addr::BITS, address.to_bits().trailing_zeros()),
-        IpAddr::V6(address) => (Ipv6Addr::BITS, address.to_bits().trailing_zeros()),
-    };
-    require(
-        prefix <= width,
+    let network = parse::network(text).ok_or(Fault::Malformed)?;
+    unmapped(network.address)?;
+    let masked = network.masked().ok_or(Fault::Stated(
         "the prefix length is too large: use at most 32 for IPv4 and 128 for IPv6",
-    )?;
+    ))?;
     require(
-        zeros >= width - prefix,
+        masked == network,
         "has bits set beyond the prefix length: use the network's first address",
     )
 }
 
-/// An address and a prefix length that has no sign or leading zero.
-fn network(text: &str) -> Option<(IpAddr, u32)> {
-    let (address, prefix) = split_at_slash(text)?;
-    match prefix.as_bytes() {
-        [b'0'] | [b'1'..=b'9', ..] => Some((address.parse().ok()?, prefix.parse().ok()?)),
-        _ => None,
-    }
+/// `mac`: 6, 8 or 20 bytes, alone between `:` or `-`, or in pairs between `.`.
+pub(super) fn mac(text: &str) -> Verdict {
+    let (mark, digits) = match text.as_bytes() {
+        [_, _, mark @ (b':' | b'-'), ..] => (char::from(*mark), 2),
+        _ => ('.', 4),
+    };
+    let is_group = |it: &str| it.len() == digits && it.bytes().all(|it| it.is_ascii_hexdigit());
+    let groups = text.split(mark);
+    well_formed(groups.clone().all(is_group) && matches!(groups.count() * digits / 2, 6 | 8 | 20))
 }
 
-/// Programs disagree on which family an IPv4-mapped address belongs to, so Kubernetes refuses it.
 fn unmapped(address: IpAddr) -> Verdict {
     require(
-        address.to_canonical() == address,
+        !parse::is_mapped(address),
         "is an IPv4-mapped IPv6 address: use a plain IPv4 or IPv6 address",
     )
 }

@@ -12,13 +12,20 @@
 //! ```
 
 mod addresses;
+mod cron;
+mod email;
 mod grammar;
+mod hosts;
+mod image;
 mod labels;
 mod names;
+#[macro_use]
+mod pieces;
 mod resources;
 mod table;
 #[cfg(test)]
 mod tests;
+mod unicode;
 mod values;
 mod verdict;
 
@@ -65,6 +72,11 @@ pub enum Part {
     Rule(&'static str),
     /// That the value is in the range of its unit.
     InRange,
+    /// That the string has this OpenAPI `format`. In a CRD that is the whole demand, so the other
+    /// parts can be left out. A policy has no such keyword, and needs the others alone.
+    Keyword(&'static str),
+    /// Something that only the keyword can say. Without it, the parts accept too much.
+    Inexpressible,
 }
 
 impl Format {

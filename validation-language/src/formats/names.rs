@@ -15,7 +15,7 @@ static SHORT_NAME: Grammar =
 pub(super) static LONG_NAME: Grammar =
     dotted(Grammar::new(&[LOWER, DIGITS], "use lower-case letters, digits, '-' and '.'"));
 
-static CASELESS_LONG_NAME: Grammar =
+pub(super) static CASELESS_LONG_NAME: Grammar =
     dotted(Grammar::new(&[LOWER, UPPER, DIGITS], "use letters, digits, '-' and '.'"));
 
 static PORT_NAME: Grammar = Grammar::new(&[LOWER, DIGITS], SHORT_NAME_CHARACTERS)

@@ -1,44 +1,17 @@
 //! A row for each format.
 
-use super::Part::{InRange, Lacks, Longest, Matches, Rule};
+use super::Part::{InRange, Inexpressible, Keyword, Lacks, Longest, Matches, Rule};
 use super::addresses::*;
+use super::cron::k8s_cron;
+use super::email::email;
+use super::hosts::*;
+use super::image::image_reference;
 use super::labels::*;
 use super::names::*;
 use super::resources::*;
 use super::values::*;
 use super::{Format, Part};
 use crate::parse::Unit;
-
-/// A pattern for the whole string, made of these pieces.
-macro_rules! is {
-    ($($piece:tt)*) => { Matches(concat!("^", $(piece!($piece),)* "$")) };
-}
-
-macro_rules! piece {
-    (PART) => {
-        "[a-z0-9]([-a-z0-9]*[a-z0-9])?"
-    };
-    (CASELESS_PART) => {
-        "[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?"
-    };
-    (DOMAIN) => {
-        concat!(piece!(PART), r"(\.", piece!(PART), ")*")
-    };
-    (LABEL) => {
-        "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?"
-    };
-    (OCTET) => {
-        "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
-    };
-    ($text:literal) => {
-        $text
-    };
-}
-
-/// At most this many characters before the first `/`.
-macro_rules! prefix {
-    ($longest:literal) => { is!("([^/]{1," $longest "}/)?[^/]*") };
-}
 
 macro_rules! table {
     ($($name:literal = $check:ident $parts:tt $expected:literal $(, $option:ident: $value:expr)*;)*) => {
@@ -126,22 +99,22 @@ table! {
         with at least one letter, no '--' and no '-' at either end",
         wider: &["k8s-short-name"];
     "k8s-percent" = k8s_percent [is!("[0-9]+%")] "must be digits, then '%', such as 25%";
-    "k8s-ip" = k8s_ip [Longest(45), Rule("isIP(self)")]
+    "k8s-ip" = k8s_ip [Longest(45), is!("(" IPV4 "|" IPV6 ")"), Lacks(join!("^" MAPPED))]
         "must be an IP address, such as 192.0.2.1 or 2001:db8::1, \
         with no leading zeros, zone or IPv4-mapped form";
     "k8s-cidr" = k8s_cidr [Longest(49), Rule("isCIDR(self) && cidr(self) == cidr(self).masked()")]
         "must be a network, such as 192.0.2.0/24 or 2001:db8::/32, \
         with no host bits, leading zeros, zone or IPv4-mapped form";
-    "ipv4" = ipv4 [Longest(15), is!("(" OCTET r"\.){3}" OCTET)]
+    "ipv4" = ipv4 [Longest(15), is!(IPV4)]
         "must be an IPv4 address, such as 192.0.2.1, with no leading zeros", wider: &["k8s-ip"];
-    "ipv6" = ipv6 [Longest(45), Matches(":"), Rule("isIP(self)")]
+    "ipv6" = ipv6 [Longest(45), is!("(" IPV6 ")"), Lacks(join!("^" MAPPED))]
         "must be an IPv6 address, such as 2001:db8::1, with no zone or IPv4-mapped form",
         wider: &["k8s-ip"];
     "k8s-quantity" = k8s_quantity [is!(r"[-+]?(\d+\.?\d*|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d+)?")]
         "must be a quantity, such as 500m, 1.5Gi or 2e3: a number of up to 38 significant digits, \
         then optionally n, u, m, k, M, G, T, P, E, Ki, Mi, Gi, Ti, Pi, Ei or an exponent",
         unit: Some(Unit::Quantity);
-    "duration" = duration [is!(r"[-+]?(0|((\d+\.?\d*|\.\d+)([nuµμm]?s|m|h))+)"), InRange]
+    "duration" = duration [is!(DURATION), InRange]
         "must be a duration, such as 30s or 1h30m, \
         in the units h, m, s, ms, us and ns, of at most 292 years",
         unit: Some(Unit::Duration);
@@ -156,4 +129,42 @@ table! {
         "must be base64 on one line: letters, digits, '+' and '/', \
         padded with '=' to a multiple of 4 characters",
         unit: Some(Unit::Bytes);
+    "uri" = uri [Keyword("uri"), Rule("isURL(self)")]
+        "must be an absolute URL or path, such as https://example.com/a or /a";
+    "hostname" = hostname [
+            Keyword("hostname"),
+            Longest(255),
+            is!("(" HOST "-?" HOST "*|(" HOST "+(-+" HOST r"+)*\.)+\pL{2,})"),
+            Rule("size(bytes(self)) <= 255 && self.split('.').all(part, size(bytes(part)) <= 63)"),
+        ]
+        "must be a host name, such as example.com: up to 255 bytes in parts of up to 63, \
+        the last of them two or more letters; a name without a dot may have '-' only in second place";
+    "email" = email [Keyword("email"), Matches("@"), Inexpressible]
+        "must be an email address, such as name@example.com";
+    "mac" = mac [Longest(59), is!("(" (BYTES ":") "|" (BYTES "-") "|" WORDS ")")]
+        "must be a MAC address of 6, 8 or 20 bytes, \
+        such as 00:00:5e:00:53:01, 00-00-5e-00-53-01 or 0000.5e00.5301";
+    "host-port" = host_port [
+            Longest(259),
+            is!("(" CASELESS_PART r"(\." CASELESS_PART r")*|\[(" IPV6 r")\]):" PORT),
+            Lacks(join!(r"^[^:]{254}|^\[" MAPPED)),
+        ]
+        "must be a host name, an IPv4 address or an IPv6 address in brackets, \
+        then ':' and a port from 1 to 65535";
+    "semver" = semver [
+            is!("(" NUMBER r"\.){2}" NUMBER "(-" RANK r"(\." RANK r")*)?(\+" WORD r"(\." WORD ")*)?"),
+            Lacks(join!(r"^(\d+\.)*" PAST_U64 r"|^[^-+]*-([^+]*\.)?" PAST_U64 "([.+]|$)")),
+        ]
+        "must be a semantic version, such as 1.2.3 or 1.2.3-rc.1+abc, with no 'v' or leading zeros";
+    "k8s-cron" = k8s_cron [
+            is!("(@(yearly|annually|monthly|weekly|daily|midnight|hourly|every " DURATION ")|" SCHEDULE ")"),
+            is!("(@.*|" SPACE "*(" FILLED "+" SPACE "+){4}" FILLED "+" SPACE "*)"),
+            Lacks(join!(r"TZ|/\+?0*" PAST_I64 "|" FALLING)),
+            Rule("!self.startsWith('@every ') || [duration(self.substring(7))].size() == 1"),
+        ]
+        "must be a cron schedule of five fields, such as '*/5 0-6 * * mon', \
+        or one such as @daily or '@every 1h', with no time zone";
+    "image-reference" = image_reference [is!("(" REGISTRY "/)?" PATH "(/" PATH ")*" TAG "?" DIGEST "?")]
+        "must be an image reference, such as example.com:5000/team/app:1.0: \
+        [host[:port]/]path[:tag][@digest], with the path in lower case";
 }

@@ -56,3 +56,13 @@ pub(super) fn date_time(text: &str) -> Verdict {
 pub(super) fn byte(text: &str) -> Verdict {
     well_formed(parse::base64(text).is_some())
 }
+
+/// `uri`: see [`parse::is_request_uri`].
+pub(super) fn uri(text: &str) -> Verdict {
+    well_formed(parse::is_request_uri(text))
+}
+
+/// `semver`: see [`parse::semver`].
+pub(super) fn semver(text: &str) -> Verdict {
+    well_formed(parse::semver(text).is_some())
+}

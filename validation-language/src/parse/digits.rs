@@ -30,6 +30,14 @@ pub(super) const fn integer(mut digits: &[u8], max: u64) -> Option<u64> {
     if digits.is_empty() && value <= max { Some(value) } else { None }
 }
 
+/// A number that has no sign and no leading zero.
+pub(crate) const fn plain_integer(text: &str) -> Option<u64> {
+    match text.as_bytes() {
+        digits @ ([b'0'] | [b'1'..=b'9', ..]) => integer(digits, u64::MAX),
+        _ => None,
+    }
+}
+
 /// An unsigned number such as `1.5`, `1.` or `.5`.
 pub(super) struct Decimal<'a> {
     pub whole: &'a [u8],

@@ -1,4 +1,4 @@
-//! Parsers for the strings that compare by value. None allocates, and each takes linear time.
+//! Parsers for the strings that spell a value. None allocates, and each takes linear time.
 //!
 //! Those that can be a bound are `const`, so a tag's literal is read at compile time by the code that reads values.
 //!
@@ -23,13 +23,20 @@ macro_rules! some {
 mod base64;
 mod digits;
 mod duration;
+mod network;
 mod quantity;
+mod semver;
 mod time;
+mod url;
 
 pub use base64::{Bytes, base64};
+pub(crate) use digits::plain_integer;
 pub use duration::duration;
+pub use network::{Network, is_mapped, network};
 pub use quantity::{Quantity, quantity};
+pub use semver::{Semver, semver};
 pub use time::{date, date_time};
+pub use url::{Url, is_request_uri, unescaped, url};
 
 /// What a string is read as, and then compared by.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

@@ -67,6 +67,32 @@ impl Quantity {
         self.nanos.unsigned_abs().is_multiple_of(divisor)
     }
 
+    /// The value as `digits` × 10^`exponent`, with no zero at the end of the digits.
+    pub fn scientific(self) -> (i128, i128) {
+        let (mut digits, mut exponent) = (self.nanos, self.scale.abs() - DECIMAL_PLACES);
+        while digits != 0 && digits % 10 == 0 {
+            (digits, exponent) = (digits / 10, exponent + 1);
+        }
+        (digits, exponent)
+    }
+
+    /// The exact sum, if it can be held.
+    pub fn checked_add(self, other: Self) -> Option<Self> {
+        let terms = [self.scientific(), other.scientific()].into_iter().filter(|it| it.0 != 0);
+        let least = terms.clone().map(|(_, exponent)| exponent).min().unwrap_or(0);
+        let mut sum = 0_i128;
+        for (digits, exponent) in terms {
+            let power = POWERS_OF_TEN.get(usize::try_from(exponent - least).ok()?)?;
+            sum = sum.checked_add(digits.checked_mul(*power)?)?;
+        }
+        Some(Self::new(sum, least + DECIMAL_PLACES))
+    }
+
+    /// The exact difference, if it can be held.
+    pub fn checked_sub(self, other: Self) -> Option<Self> {
+        self.checked_add(Self { scale: -other.scale, nanos: other.nanos.checked_neg()? })
+    }
+
     /// `nanos` followed by `zeros` zeros.
     const fn new(mut nanos: i128, mut zeros: i128) -> Self {
         if zeros < POWERS_OF_TEN.len() as i128
@@ -216,6 +242,17 @@ mod tests {
         for text in [&"9".repeat(39), "1e9223372036854775808", "1e+", "1e+-1", ".", "Ki", "1ei"] {
             assert_eq!(quantity(text), None, "{text}");
         }
+    }
+
+    #[test]
+    fn sums_are_exact_or_refused() {
+        for (a, b, sum) in
+            [("1Ki", "-24", "1k"), ("1e99", "1e98", "11e98"), ("0", "-1e99", "-1e99")]
+        {
+            assert_eq!(value(a).checked_add(value(b)), Some(value(sum)), "{a} {b}");
+            assert_eq!(value(sum).checked_sub(value(b)), Some(value(a)), "{a} {b}");
+        }
+        assert_eq!(value("1e99").checked_add(value("1")), None);
     }
 
     #[test]
