@@ -87,3 +87,8 @@ mod manual {
 
     pages!(Cel: "docs/cel.md", Errors: "docs/errors.md", Ratcheting: "docs/ratcheting.md", Types: "docs/types.md", Architecture: "docs/architecture.md", Readme: "README.md");
 }
+
+/// The errors of a create, as they print.
+pub fn said<T: DeserializeOwned + Validate>(json: &str) -> Vec<String> {
+    read::<T>(json).validate().err().iter().flatten().map(ToString::to_string).collect()
+}

@@ -38,6 +38,8 @@ pub enum Stage {
     Warned,
     /// It is only counted.
     Shadowed,
+    /// It does not run, as a feature gate is the other way.
+    Dormant,
 }
 
 /// The number by which generated code knows a field or a variant: the FNV-1a hash of its name.

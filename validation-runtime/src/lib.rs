@@ -51,8 +51,6 @@ mod value;
 mod walk;
 
 pub use error::{Error, ErrorList, FieldPath, RuleId, Segment};
-pub use validation_language::Reason;
-pub use validation_language::wording::Quoted;
 pub use operation::Operation;
 pub use report::Report;
 pub use rules::custom::Context;
@@ -60,3 +58,5 @@ pub use validate::Validate;
 ///
 #[doc = include_str!("tags.md")]
 pub use validation_derive::Validate;
+pub use validation_language::Reason;
+pub use validation_language::wording::Quoted;

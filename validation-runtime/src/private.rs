@@ -10,7 +10,9 @@ pub use validation_language::tags::Quorum;
 pub use crate::kinds::list::identity::{Atomic, Identified, Keyed, Whole};
 pub use crate::kinds::map::MapKind;
 pub use crate::kinds::record::{Fields, Key, Selection};
-pub use crate::kinds::stand_in::{BestUnlisted, Compared, Has, Lacks, Listed, Unlisted, is_identical, on_wire};
+pub use crate::kinds::stand_in::{
+    BestUnlisted, Compared, Has, Lacks, Listed, Unlisted, is_identical, on_wire,
+};
 pub use crate::kinds::text::{AsBytes, AsDate, AsDuration, AsQuantity, AsTime, Str};
 pub use crate::kinds::view::{
     BestOpaque, EmptyCounts, Fits, Foreign, ForeignItems, Opaque, OptionalForeign, Parameter,

@@ -59,12 +59,12 @@ fn create<T: Value + ?Sized>(new: &T, operation: &Operation) -> Option<Report> {
     if run.is_clean() {
         return None;
     }
-    Run::report_of(operation, &|run| walk::<T, Create>(run, new, None))
+    run.explain(&|run| walk::<T, Create>(run, new, None))
 }
 
 #[inline]
 fn update<T: Value + ?Sized>(new: &T, old: &T, operation: &Operation) -> Option<Report> {
-    Run::report_of(operation, &|run| walk::<T, Update>(run, new, Some(old)))
+    Run::silent(operation).explain(&|run| walk::<T, Update>(run, new, Some(old)))
 }
 
 #[inline]

@@ -204,7 +204,7 @@ fn the_language_is_the_api_servers() {
         "isSemver('v1.0', true) && !isSemver('v1.0') && strings.quote('a') == '\"a\"'" => true,
         "cidr('10.0.0.0/8').containsIP('10.1.1.1') && ip('::1').family() == 6" => true,
         "quantity('1e27').isGreaterThan(quantity('1e-100')) && sign(quantity('-1m')) == -1" => true,
-        "quantity('1e99').isInteger()" => "quantity() was given",
+        "quantity('1e99').isInteger()" => false,
         "duration(self) > duration('1s')" => "duration() was given",
         "string(timestamp('2024-01-01T01:00:10+01:00')) == '2024-01-01T00:00:10Z'" => true,
         "string(duration('1m')) == '60s' && '!!--' != ''" => true,
@@ -362,7 +362,10 @@ fn it_nests_in_other_tags() {
     let team = |strict| json!({"strict": strict, "users": [{"name": "root"}]});
     assert!(creates::<Team<i32>>(team(false)));
     let found = errors::<Team<i32>>(team(true), Some(team(false)));
-    assert_eq!(found, [r#"users[0].name: Invalid value: "root": failed rule: self != 'root'"#]);
+    assert_eq!(
+        found,
+        [r#"users[0].name: Invalid value: "root": failed rule: self != 'root' when strict is set"#]
+    );
     let quotas = json!({"strict": false, "users": [{"roles": ["a", "b"]}], "quotas": {"a": 0}});
     assert_eq!(errors::<Team<i32>>(quotas, None).len(), 3);
 }

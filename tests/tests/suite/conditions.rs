@@ -96,7 +96,7 @@ fn modalities_are_independent() {
 fn the_detail_names_the_mode() {
     assert_eq!(
         read::<Modes>(r#"{"level":"high","size":1}"#).validate().unwrap_err().to_string(),
-        "key: Required value: must be set when level is \"High\"\nsize: Forbidden: may be set only when durable is true"
+        "key: Required value: must be set when level is \"high\"\nsize: Forbidden: may be set only when durable is true"
     );
 }
 

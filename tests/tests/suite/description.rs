@@ -28,9 +28,9 @@ fn a_description_has_wire_names_and_refers_to_recursive_types() {
     let item = json!({"item": {"key": [["storageTier", {"string": "very-hot"}]], "tags": [
         {"subfield": {"field": "maxDepth", "tags": [{"maximum": {"field": {"path": ["maxDepth"], "or": null}}}]}},
     ]}});
-    let expected = json!({"formatVersion": 1, "root": {"named": "Node"}, "definitions": {
+    let expected = json!({"formatVersion": 2, "root": {"named": "Node"}, "definitions": {
         "Node": {"body": {"struct": [
-            {"name": "maxDepth", "type": "integer", "tags": [{"maximum": {"literal": {"integer": 9}}}]},
+            {"name": "maxDepth", "type": "integer", "readers": ["i32"], "tags": [{"maximum": {"literal": {"integer": 9}}}]},
             {"name": "storageTier", "type": {"optional": {"named": "Tier"}}},
             {"name": "children", "type": {"list": {"named": "Node"}}, "tags": [{"listType": "map"}, {"listMapKey": "storageTier"}, item]},
         ]}},
@@ -49,9 +49,9 @@ fn a_description_reads_back_and_refuses_a_later_format() {
     let json = serde_json::to_string(&description).unwrap();
     assert_eq!(read::<Description>(&json), description);
     let later = serde_json::from_str::<Description>(
-        &json.replace(r#""formatVersion":1"#, r#""formatVersion":2"#),
+        &json.replace(r#""formatVersion":2"#, r#""formatVersion":3"#),
     );
-    assert!(later.unwrap_err().to_string().contains("format version 2"));
+    assert!(later.unwrap_err().to_string().contains("format version 3"));
 }
 
 #[test]

@@ -47,6 +47,21 @@ macro_rules! everything {
             choice: Option<Choice> = [] [subfield(git, max_length = 2)],
             resources: Option<ResourceRequirements> = [] [subfield(limits, each_val(maximum = "1Gi"))],
             nested: BTreeMap<String, Vec<Share>> = [each_val(list_type = "set")] [each_val(min_items = 1)],
+            spelled: Option<String> = [format = "k8s-quantity"] [cel(rule = "self.endsWith('Gi')")],
+            sorted: Option<Vec<i32>> = [list_type = "set"] [cel(rule = "self.isSorted()"), min_items = 1],
+            held: Option<Held> = [] [cel(rule = "has(self.list) != has(self.count)")],
+            shares: Vec<Share> = [] [
+                unique_by(caseless(name)),
+                total(weight, maximum = field(limit)),
+                matching(set(weight), max_items = 2, each_val(subfield(name, required))),
+                matching(is(name, "a"), zero_or_one_of_member),
+                matching(is(name, "ab"), zero_or_one_of_member)
+            ],
+            alias: Option<String> = [] [
+                not_key_of = field(items),
+                when(any(contains(tags, "a"), some(shares, set(weight))), message("no", max_length = 1))
+            ],
+            patch: Option<Choice> = [partial] [subfield(git, max_length = 2)],
         });
     };
     (@struct $name:ident [] { $($field:ident: $type:ty = [$($own:tt)*] [$($wrapped:tt)*],)* }) => {
@@ -90,6 +105,12 @@ pub struct Share {
     name: String,
     #[k8s(maximum = 2)]
     weight: Option<i32>,
+}
+
+#[derive(Deserialize, Validate)]
+pub struct Held {
+    list: Option<Vec<i32>>,
+    count: Option<i32>,
 }
 
 #[derive(Deserialize, Validate)]
@@ -151,7 +172,9 @@ impl Generator {
             Type::Float => self.pick([-0.0, 0.0, 1.5, 3.0]),
             Type::IntOrString => self.pick([json!(0), json!(80), json!("http"), json!("80")]),
             Type::Quantity => self.pick(["1Gi", "1024Mi", "2Gi", "1Ki", "junk"]),
-            Type::String if field == "size" => self.value(&Type::Quantity, field),
+            Type::String if field == "size" || field == "spelled" => {
+                self.value(&Type::Quantity, field)
+            }
             Type::String if field == "timeout" => {
                 self.pick(["1h", "60m", "2h", "1s", "1000ms", "junk"])
             }
@@ -350,7 +373,9 @@ fn equality_is_an_equivalence_that_agrees_with_its_hash() {
     let mut generator = Generator::new(5);
     let specs: Vec<Value> = (0..400).map(|_| generator.edit(&Value::Null)).collect();
     let frozen: Vec<Frozen> = specs.iter().map(|spec| Frozen::deserialize(spec).unwrap()).collect();
-    let same = |a: usize, b: usize| frozen[a].validate_update(&frozen[b]).is_ok();
+    // A malformed value may be repaired, but not brought back.
+    let may_become = |a: usize, b: usize| frozen[b].validate_update(&frozen[a]).is_ok();
+    let same = |a, b| may_become(a, b) && may_become(b, a);
     let first: Vec<usize> =
         (0..specs.len()).map(|a| (0..=a).find(|&b| same(a, b)).unwrap()).collect();
     for (a, b) in (0..specs.len()).flat_map(|a| (0..specs.len()).map(move |b| (a, b))) {

@@ -1,8 +1,8 @@
 //! List identity, and the tags that depend on it.
 
 use super::{Checker, List};
-use validation_language::spelling::unknown;
 use crate::model::{Kind, ListType, Name, Reach, Tag, beside};
+use validation_language::spelling::unknown;
 
 impl Checker<'_> {
     pub(super) fn identity(&self, list: &List) {

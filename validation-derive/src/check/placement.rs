@@ -3,8 +3,8 @@
 use validation_language::tags::{Takes, ValueTag};
 
 use super::{Checker, Holder, List};
-use validation_language::spelling::unknown;
 use crate::model::{Argument, Condition, Field, Kind, Name, Reach, Style, Tag};
+use validation_language::spelling::unknown;
 
 impl Checker<'_> {
     pub(super) fn placement(&self, tag: &Tag, list: &List) {
@@ -62,17 +62,24 @@ impl Checker<'_> {
         }
         let (name, is_with) = (&tag.name, matches!(tag.kind, Kind::With(_)));
         let is_direct = list.around.iter().all(|tag| tag.kind == Kind::Reach(Reach::EachVal));
-        let is_in_subfield = matches!(list.around.last().map(|tag| &tag.kind), Some(Kind::Reach(Reach::Subfield(_))));
+        let is_in_subfield = matches!(
+            list.around.last().map(|tag| &tag.kind),
+            Some(Kind::Reach(Reach::Subfield(_)))
+        );
         if self.is_on_holder(list) {
             self.refuse(tag, format!("`{name}` goes on a field: move it there, or write `subfield(field_name, {name}…)`"));
         } else if !is_direct && !(is_with && is_in_subfield) {
             let places = "directly on a field, inside `each_val`, or inside a `subfield` on the field's struct";
             self.refuse(tag, format!("`{name}` goes {places}: move it there"));
-        } else if let Some(other) = list.tags.iter().find(|other| other.index != tag.index && other.steers_descent())
+        } else if let Some(other) =
+            list.tags.iter().find(|other| other.index != tag.index && other.steers_descent())
             && tag.kind != Kind::Opaque
             && (other.kind == Kind::Opaque || (other.name == *name && other.index < tag.index))
         {
-            self.refuse(tag, format!("`{name}` has no effect beside this `{}`: keep one of them", other.name));
+            self.refuse(
+                tag,
+                format!("`{name}` has no effect beside this `{}`: keep one of them", other.name),
+            );
         }
     }
 
@@ -80,7 +87,9 @@ impl Checker<'_> {
     pub(super) fn derived_value(&self, tag: &Tag, list: &List) {
         use ValueTag::{Forbidden, MaxItems, MinItems, Required};
         let (suits, advice) = match list.reach() {
-            _ if tag.is_wrapper() || tag.is_refused() || matches!(tag.kind, Kind::When(_)) => return,
+            _ if tag.is_wrapper() || tag.is_refused() || matches!(tag.kind, Kind::When(_)) => {
+                return;
+            }
             Some(Reach::Matching(_)) => (
                 matches!(
                     tag.kind,
@@ -140,7 +149,10 @@ impl Checker<'_> {
 /// The holder's fields that a condition starts from.
 fn subjects(condition: &Condition) -> Vec<&Name> {
     match condition {
-        Condition::Set(path) | Condition::Is(path, _) | Condition::Contains(path, _) | Condition::Some(path, _) => vec![&path[0]],
+        Condition::Set(path)
+        | Condition::Is(path, _)
+        | Condition::Contains(path, _)
+        | Condition::Some(path, _) => vec![&path[0]],
         Condition::Not(inner) => subjects(inner),
         Condition::All(parts) | Condition::Any(parts) => parts.iter().flat_map(subjects).collect(),
     }

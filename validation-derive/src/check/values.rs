@@ -11,8 +11,7 @@ use crate::model::{Constant, Literal, Tag, ranges};
 impl Checker<'_> {
     pub(super) fn contradictions(&self, tags: &[Tag]) {
         let all = |name: ValueTag| tags.iter().filter(move |tag| tag.is(name));
-        for other in
-            all(Optional).chain(all(Forbidden)).filter(|_| all(Required).next().is_some())
+        for other in all(Optional).chain(all(Forbidden)).filter(|_| all(Required).next().is_some())
         {
             self.refuse(
                 other,
@@ -20,7 +19,9 @@ impl Checker<'_> {
             );
         }
         for (limits @ [(low, least), (_, most)], may_meet) in ranges(tags) {
-            if compare(&least.value, &most.value).is_some_and(|order| order.is_gt() || (order.is_eq() && !may_meet)) {
+            if compare(&least.value, &most.value)
+                .is_some_and(|order| order.is_gt() || (order.is_eq() && !may_meet))
+            {
                 self.refuse(low, empty_range(limits));
             }
         }
@@ -35,8 +36,10 @@ impl Checker<'_> {
     /// `optional` stops on an empty list or map, which is all that a minimum of 1 refuses.
     pub(super) fn idle_minimums(&self, list: &List) {
         let wrappers = list.around.iter().rev().take_while(|tag| tag.is_wrapper()).count();
-        if list.enclosing().iter().take(wrappers + 1).copied().flatten().any(|tag| tag.is(Optional)) {
-            let is_one = |tag: &&Tag| tag.constant().is_some_and(|it| it.value == Literal::Integer(1));
+        if list.enclosing().iter().take(wrappers + 1).copied().flatten().any(|tag| tag.is(Optional))
+        {
+            let is_one =
+                |tag: &&Tag| tag.constant().is_some_and(|it| it.value == Literal::Integer(1));
             for tag in list.tags.iter().filter(|tag| tag.is_least_count()).filter(is_one) {
                 let name = &tag.name;
                 self.refuse(tag, format!(
@@ -60,7 +63,10 @@ impl Checker<'_> {
 
 /// What is wrong with two limits that leave no room between them.
 pub fn empty_range([(low, least), (high, most)]: [(&Tag, &Constant); 2]) -> String {
-    format!("no value passes both `{} = {least}` and `{} = {most}`: correct one of them", low.name, high.name)
+    format!(
+        "no value passes both `{} = {least}` and `{} = {most}`: correct one of them",
+        low.name, high.name
+    )
 }
 
 /// The order of two literals, if it is the same whatever they stand for.

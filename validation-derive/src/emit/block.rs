@@ -24,7 +24,9 @@ impl Emitter<'_> {
 
     /// The plan of the type itself. Most structs have tags only on their fields, and need no slot.
     pub(super) fn record_plan(&self, plan: &Plan) -> TokenStream {
-        if plan.hoisted.is_empty() && plan.local.tasks.iter().all(|task| self.own_field_of(task).is_some()) {
+        if plan.hoisted.is_empty()
+            && plan.local.tasks.iter().all(|task| self.own_field_of(task).is_some())
+        {
             return self.plan(plan);
         }
         let (lens, plan) = (self.lens, self.holder_plan(plan));
@@ -37,8 +39,13 @@ impl Emitter<'_> {
         let bind = |path| self.bind_path(&code!(input), &code!(holder), true, path);
         let input = input.as_ref().map(|input| {
             let (bind, adapt) = match input {
-                Input::Value { path, or } => (bind(path), or.map(constant::operand).map(|or| code!(let input = input.or(#or);))),
-                Input::Names(path) => (bind(path), Some(code_at!(path[0].span() => let input = input.names();))),
+                Input::Value { path, or } => (
+                    bind(path),
+                    or.map(constant::operand).map(|or| code!(let input = input.or(#or);)),
+                ),
+                Input::Names(path) => {
+                    (bind(path), Some(code_at!(path[0].span() => let input = input.names();)))
+                }
             };
             code!(#bind #adapt let slot = slot.recheck_if(|| input.input_changed());)
         });
@@ -51,13 +58,18 @@ impl Emitter<'_> {
     /// The field that a task checks, with all of its tags and its type.
     fn own_field_of<'a>(&self, task: &'a Task) -> Option<(&'a Field, &'a Block<'a>)> {
         match &task.action {
-            Action::Into(Access::Field(field), block) if self.variant.is_none() && block.descends() => Some((field, block)),
+            Action::Into(Access::Field(field), block)
+                if self.variant.is_none() && block.descends() =>
+            {
+                Some((field, block))
+            }
             _ => None,
         }
     }
 
     fn tasks(&self, block: &Block) -> TokenStream {
-        let (gates, mut rules): (Vec<_>, Vec<_>) = block.tasks.iter().partition(|task| task.is_gate());
+        let (gates, mut rules): (Vec<_>, Vec<_>) =
+            block.tasks.iter().partition(|task| task.is_gate());
         // A `cel` rule keeps quiet about a string that its `format` has already refused.
         rules.sort_by_key(|task| task.tag.is_some_and(Tag::is_cel));
         let has_fields = rules.iter().any(|task| self.own_field_of(task).is_some());
@@ -69,17 +81,22 @@ impl Emitter<'_> {
             return code!(#(#rules)*);
         }
         let gates = gates.iter().map(|task| self.gate(task));
-        let fields = has_fields.then(|| code!(let __rt::Some((parent, new, old)) = slot.fields() else { return };));
+        let fields = has_fields
+            .then(|| code!(let __rt::Some((parent, new, old)) = slot.fields() else { return };));
         code!(if let __rt::Some(slot) = slot.after(#(#gates)|*) { #fields #(#rules)* })
     }
 
     /// The gates and the other tasks of a block as two values, if they all are rules that always run.
     pub(super) fn as_rules(&self, block: &Block, tasks: &[Task]) -> Option<TokenStream> {
-        if !block.refinements.is_empty() || !block.forks.is_empty() || tasks.iter().any(|task| !task.guards.is_empty()) {
+        if !block.refinements.is_empty()
+            || !block.forks.is_empty()
+            || tasks.iter().any(|task| !task.guards.is_empty())
+        {
             return None;
         }
         let rules = |gates: bool| {
-            let rules = tasks.iter().filter(|task| task.is_gate() == gates).map(|task| self.as_rule(task));
+            let rules =
+                tasks.iter().filter(|task| task.is_gate() == gates).map(|task| self.as_rule(task));
             rules.collect::<Option<Vec<_>>>().map(|rules| nested(rules.into_iter()))
         };
         let (gates, others) = (rules(true)?, rules(false)?);
@@ -133,18 +150,35 @@ impl Emitter<'_> {
             (Action::Expect(expectation), _) => super::rule::expect_key(expectation),
             (Action::Into(access, block), _) => self.reach(*access, block, span),
             (Action::Group(group), _) => self.group(&slot, group, span),
-            (Action::Dependency { trigger, other, required }, _) => self.dependency(&slot, *trigger, other, *required, span),
-            (Action::Unlisted { discriminator, modes }, _) => self.unlisted(&slot, discriminator, modes),
+            (Action::Dependency { trigger, other, required }, _) => {
+                self.dependency(&slot, *trigger, other, *required, span)
+            }
+            (Action::Unlisted { discriminator, modes }, _) => {
+                self.unlisted(&slot, discriminator, modes)
+            }
             (Action::With(name, stand_in), _) => {
                 let (member, id) = (&name.0, name.id());
                 code_at!(span => slot.subfield(|parent| &parent.#member).check_with::<#id, #stand_in, _>())
             }
             (Action::Descend(field), _) => {
                 let (ty, view) = (&field.ty, self.view(field));
-                if self.descends { code!(slot.descend::<#ty, #view>()) } else { code!(flow = slot.unwrap::<#ty, #view>()) }
+                if self.descends {
+                    code!(slot.descend::<#ty, #view>())
+                } else {
+                    code!(flow = slot.unwrap::<#ty, #view>())
+                }
             }
-            (Action::Variant { variant, exclusion, content }, _) => self.variant(variant, exclusion, content),
-            (Action::Rule(_) | Action::SkipUnset | Action::Unique | Action::When(..) | Action::Relation(_), _) => code!(),
+            (Action::Variant { variant, exclusion, content }, _) => {
+                self.variant(variant, exclusion, content)
+            }
+            (
+                Action::Rule(_)
+                | Action::SkipUnset
+                | Action::Unique
+                | Action::When(..)
+                | Action::Relation(_),
+                _,
+            ) => code!(),
         }
     }
 }

@@ -94,10 +94,17 @@ fn needs(
         };
         match (rule.spec().takes, argument) {
             _ if tag.unit().is_some() => vec![code!(#kind: __rt::StrKind + __rt::Compare)],
-            (Takes::Size(_, Counted::Characters | Counted::Bytes) | Takes::Format | Takes::Pattern, _) => {
+            (
+                Takes::Size(_, Counted::Characters | Counted::Bytes)
+                | Takes::Format
+                | Takes::Pattern,
+                _,
+            ) => {
                 vec![code!(#kind: __rt::TextKind)]
             }
-            _ if rule == ValueTag::Required && ty.is_some_and(|ty| stands_for_parameter(ty, item)) => {
+            _ if rule == ValueTag::Required
+                && ty.is_some_and(|ty| stands_for_parameter(ty, item)) =>
+            {
                 let excludes_zero = beside(tags).into_iter().any(excludes_zero);
                 vec![code!(#value::Presence: __rt::Requirable<#excludes_zero>)]
             }

@@ -28,9 +28,14 @@ impl Emitter<'_> {
         };
         match condition {
             Condition::Not(inner) => self.truth(inner, !holds, on_holder),
-            Condition::Set(path) => of(path, code_at!(path[0].span() => subject.set(teller, #holds))),
+            Condition::Set(path) => {
+                of(path, code_at!(path[0].span() => subject.set(teller, #holds)))
+            }
             Condition::Is(path, values) => {
-                let tests = joined(values.iter().map(|value| is(&code_at!(value.span => subject), value)), false);
+                let tests = joined(
+                    values.iter().map(|value| is(&code_at!(value.span => subject), value)),
+                    false,
+                );
                 of(path, code!(let teller = subject.is_one_of(teller, #holds); #tests.is(#holds)))
             }
             Condition::Contains(path, value) => {
@@ -39,7 +44,10 @@ impl Emitter<'_> {
             }
             Condition::Some(path, inner) => {
                 let inner = self.part_of_several(inner, true, false);
-                of(path, code_at!(path[0].span() => subject.some(teller, #holds, |item, teller| #inner)))
+                of(
+                    path,
+                    code_at!(path[0].span() => subject.some(teller, #holds, |item, teller| #inner)),
+                )
             }
             Condition::All(parts) | Condition::Any(parts) => {
                 let parts = parts.iter().map(|part| self.part_of_several(part, holds, on_holder));

@@ -27,7 +27,11 @@ pub fn operand_type(Constant { value, span }: &Constant) -> Option<TokenStream> 
         }
         Literal::Float(_) => code_at!(span => __rt::Real),
         Literal::String(text) => {
-            let parses = [parse::quantity(text).is_some(), parse::duration(text).is_some(), parse::instant(text).is_some()];
+            let parses = [
+                parse::quantity(text).is_some(),
+                parse::duration(text).is_some(),
+                parse::instant(text).is_some(),
+            ];
             let id = name_id(text);
             code_at!(span => __rt::Spelling::<#id, #(#parses),*>)
         }
@@ -45,7 +49,9 @@ pub fn choices<'a>(constants: impl DoubleEndedIterator<Item = &'a Constant>) -> 
 
 /// The path and the name of an enum's variant. A path in capitals may be a constant.
 pub fn variant(value: &Constant) -> Option<(&syn::Path, &syn::Ident)> {
-    let Literal::Other(syn::Expr::Path(syn::ExprPath { path, .. })) = &value.value else { return None };
+    let Literal::Other(syn::Expr::Path(syn::ExprPath { path, .. })) = &value.value else {
+        return None;
+    };
     let name = &path.segments.last()?.ident;
     name.to_string().contains(char::is_lowercase).then_some((path, name))
 }

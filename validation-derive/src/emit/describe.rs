@@ -22,16 +22,21 @@ struct Target<'a> {
 
 impl Emitter<'_> {
     pub(super) fn describe(&self) -> TokenStream {
-        let (name, own, lens) = (self.item.ident.unraw().to_string(), self.item.declared_type(), self.lens);
+        let (name, own, lens) =
+            (self.item.ident.unraw().to_string(), self.item.declared_type(), self.lens);
         let body = match &self.item.variants {
             Some(variants) => {
-                let variants = list(variants.iter().filter(|it| it.on_wire).map(|it| self.describe_variant(it)));
+                let variants = list(
+                    variants.iter().filter(|it| it.on_wire).map(|it| self.describe_variant(it)),
+                );
                 code!(Enum(#variants))
             }
             None => self.describe_body(),
         };
         let is_converted = self.item.is_converted || self.holds_converted();
-        let complete = self.unlisted_handler().map(|it| code!(<#it as __d::Complete<Self>>::complete(builder, &mut definition);));
+        let complete = self
+            .unlisted_handler()
+            .map(|it| code!(<#it as __d::Complete<Self>>::complete(builder, &mut definition);));
         let (header, tags) = (self.header(code!(describe::Describe<#lens>)), self.own_tags());
         code! {
             #header {
@@ -55,12 +60,16 @@ impl Emitter<'_> {
     }
 
     fn describe_variant(&self, variant: &Variant) -> TokenStream {
-        let (Variant { wire_name, other, reading, .. }, inside) = (variant, self.in_variant(variant));
-        let (tags, body, rust_name) = (inside.own_tags(), inside.describe_body(), variant.ident.unraw().to_string());
+        let (Variant { wire_name, other, reading, .. }, inside) =
+            (variant, self.in_variant(variant));
+        let (tags, body, rust_name) =
+            (inside.own_tags(), inside.describe_body(), variant.ident.unraw().to_string());
         let representation = match &variant.representation {
             Representation::External => code!(External),
             Representation::Internal { tag } => code!(Internal { tag: #tag.into() }),
-            Representation::Adjacent { tag, content } => code!(Adjacent { tag: #tag.into(), content: #content.into() }),
+            Representation::Adjacent { tag, content } => {
+                code!(Adjacent { tag: #tag.into(), content: #content.into() })
+            }
             Representation::Untagged => code!(Untagged),
         };
         let facts = facts(reading, &[(*other, "other"), (inside.holds_converted(), "converted")]);
@@ -75,7 +84,9 @@ impl Emitter<'_> {
     fn describe_body(&self) -> TokenStream {
         let fields = list(self.holder.fields.iter().map(|field| self.describe_field(field)));
         match self.holder.style {
-            Style::Unit if self.variant.is_none() && self.item.may_omit_parts() => code!(Struct(#fields)),
+            Style::Unit if self.variant.is_none() && self.item.may_omit_parts() => {
+                code!(Struct(#fields))
+            }
             Style::Unit => code!(Unit),
             Style::Tuple => code!(Tuple(#fields)),
             Style::Named => code!(Struct(#fields)),
@@ -87,10 +98,17 @@ impl Emitter<'_> {
     }
 
     fn describe_field(&self, field: &Field) -> TokenStream {
-        let (name, rust_name, described) = (field.wire_name(), field.name.text(), self.describe_type(field));
+        let (name, rust_name, described) =
+            (field.wire_name(), field.name.text(), self.describe_type(field));
         let (ty, view, reading) = (&field.ty, self.view(field), &field.reading);
-        let tags = self.tags(&field.tags, &Target { field: Some(&field.name), at: code!(__d::At::<#ty, #view>::NEW) });
-        let facts = facts(reading, &[(field.step == PathStep::Stay, "flatten"), (reading.default.is_some(), "defaulted")]);
+        let tags = self.tags(
+            &field.tags,
+            &Target { field: Some(&field.name), at: code!(__d::At::<#ty, #view>::NEW) },
+        );
+        let facts = facts(
+            reading,
+            &[(field.step == PathStep::Stay, "flatten"), (reading.default.is_some(), "defaulted")],
+        );
         // A generic type has a default only under bounds that its impls lack.
         let knows_default = self.item.generics.params.is_empty() && self.item.stand_in.is_none();
         let default = reading.default.iter().filter(|_| knows_default);
@@ -121,7 +139,9 @@ impl Emitter<'_> {
             let id = self.rule_id(tag);
             let of = |rule| code!(__d::Tag { rule: __d::Rule::#rule, id: __d::Unrecorded(#id) });
             let bare = of(self.describe_rule(tag, target)?);
-            Some(tag.message.iter().fold(bare, |inner, text| of(code!(Message { text: #text.into(), tags: ::std::vec![#inner] }))))
+            Some(tag.message.iter().fold(bare, |inner, text| {
+                of(code!(Message { text: #text.into(), tags: ::std::vec![#inner] }))
+            }))
         }))
     }
 
@@ -138,7 +158,9 @@ impl Emitter<'_> {
         };
         let mut tags = self.tags(&tag.tags, &inner);
         // Anywhere else a stand-in is simply the type of the field.
-        if let (Kind::Reach(Reach::Subfield(_)), Some(stand_in)) = (&tag.kind, tag.tags.iter().find_map(Tag::stand_in)) {
+        if let (Kind::Reach(Reach::Subfield(_)), Some(stand_in)) =
+            (&tag.kind, tag.tags.iter().find_map(Tag::stand_in))
+        {
             let (at, id) = (&inner.at, self.rule_id(tag));
             let with = code!(__d::Tag { rule: __d::Rule::With(#at.describe::<#stand_in>(builder)), id: __d::Unrecorded(#id) });
             tags = code!([#tags, ::std::vec![#with]].concat());
@@ -146,7 +168,11 @@ impl Emitter<'_> {
         Some(match &tag.kind {
             Kind::Refused | Kind::With(_) => return None,
             Kind::Rule(tag, argument) => rule(*tag, argument),
-            Kind::EnumExclude | Kind::CustomUnique | Kind::Opaque | Kind::Partial | Kind::Sensitive => code!(#name),
+            Kind::EnumExclude
+            | Kind::CustomUnique
+            | Kind::Opaque
+            | Kind::Partial
+            | Kind::Sensitive => code!(#name),
             Kind::ListType(list_type) | Kind::Unique(list_type) => {
                 let list_type = pascal(&format!("{list_type:?}"));
                 code!(#name(__d::ListType::#list_type))
@@ -223,9 +249,12 @@ impl Emitter<'_> {
             #[cfg(feature = "cel")]
             Kind::Cel(cel) => {
                 let text = |text: Option<String>| option(text.map(|text| code!(#text.into())));
-                let (rule, message, field_path) = (&*cel.rule.source, text(cel.message.clone()), path(&cel.field_path));
-                let expression = text(cel.message_expression.as_ref().map(|it| it.source.to_string()));
-                let (reason, optional_old_self) = (text(cel.reason.as_ref().map(ToString::to_string)), cel.optional_old_self);
+                let (rule, message, field_path) =
+                    (&*cel.rule.source, text(cel.message.clone()), path(&cel.field_path));
+                let expression =
+                    text(cel.message_expression.as_ref().map(|it| it.source.to_string()));
+                let (reason, optional_old_self) =
+                    (text(cel.reason.as_ref().map(ToString::to_string)), cel.optional_old_self);
                 code!(#name({
                     let mut cel = __d::Cel::default();
                     (cel.rule, cel.message, cel.message_expression) = (#rule.into(), #message, #expression);
@@ -245,7 +274,8 @@ impl Emitter<'_> {
 /// Sets what is true of `it`, a field or a variant.
 fn facts(reading: &Reading, flags: &[(bool, &str)]) -> TokenStream {
     let flags = flags.iter().copied().chain([(reading.is_converted, "converted")]);
-    let (flags, aliases) = (flags.filter(|it| it.0).map(|it| ident(it.1, Span::call_site())), &reading.aliases);
+    let (flags, aliases) =
+        (flags.filter(|it| it.0).map(|it| ident(it.1, Span::call_site())), &reading.aliases);
     code!(#(it.#flags = true;)* #(it.aliases.push(#aliases.into());)*)
 }
 

@@ -20,7 +20,8 @@ impl Emitter<'_> {
     /// whole field: the rules of its type would otherwise show the part that was meant.
     pub(super) fn labels(&self) -> TokenStream {
         let labels = Vec::from_iter(self.item.fields().map(|(tags, field)| {
-            let (id, step, is_sensitive) = (field.name.id(), step(&field.step), any(tags, &Tag::is_sensitive));
+            let (id, step, is_sensitive) =
+                (field.name.id(), step(&field.step), any(tags, &Tag::is_sensitive));
             self.on_wire(code!(__rt::Label { id: #id, step: #step, is_sensitive: #is_sensitive }))
         }));
         let count = labels.len();
@@ -43,7 +44,13 @@ impl Emitter<'_> {
     }
 
     /// Binds `name` to the slot at `path` under `parent`.
-    pub(super) fn bind_path(&self, name: &TokenStream, parent: &TokenStream, on_holder: bool, path: &[Name]) -> TokenStream {
+    pub(super) fn bind_path(
+        &self,
+        name: &TokenStream,
+        parent: &TokenStream,
+        on_holder: bool,
+        path: &[Name],
+    ) -> TokenStream {
         let Some((first, rest)) = path.split_first() else { return code!(let #name = #parent;) };
         let first = match self.holder.field(first).filter(|_| on_holder) {
             Some(field) => self.field_slot(parent, field),

@@ -9,8 +9,7 @@ use crate::model::Wrapper;
 impl Emitter<'_> {
     pub(super) fn probe(&self, probe: &Probe) -> TokenStream {
         let side = |loose| {
-            let plan = Emitter { probing: Some((probe.id, loose)), ..*self }
-                .plan(&probe.plan);
+            let plan = Emitter { probing: Some((probe.id, loose)), ..*self }.plan(&probe.plan);
             let holder = (!probe.plan.hoisted.is_empty() && !self.item.is_newtype())
                 .then(|| code!(let holder = holder.as_stored();));
             code!(|slot| { #holder #plan })

@@ -104,15 +104,20 @@ impl Emitter<'_> {
 
     /// What the type's own attributes say about it, each as `.and(…)`.
     fn traits(&self, more: &[(bool, &str)]) -> TokenStream {
-        let own = [(any(&self.holder.tags, &Tag::is_sensitive), "SENSITIVE"), (self.item.is_converted, "CONVERTED")];
-        let names = own.iter().chain(more).filter(|it| it.0).map(|it| ident(it.1, Span::call_site()));
+        let own = [
+            (any(&self.holder.tags, &Tag::is_sensitive), "SENSITIVE"),
+            (self.item.is_converted, "CONVERTED"),
+        ];
+        let names =
+            own.iter().chain(more).filter(|it| it.0).map(|it| ident(it.1, Span::call_site()));
         code!(#(.and(__rt::Traits::#names))*)
     }
 
     /// A newtype is the value inside, with tags of its own.
     fn newtype(&self, plan: &Plan) -> TokenStream {
         let (lens, field) = (self.lens, &self.holder.fields[0]);
-        let (header, member, inner) = (self.header(code!(Peel<#lens>)), &field.name.0, self.as_trait(field, "Peel"));
+        let (header, member, inner) =
+            (self.header(code!(Peel<#lens>)), &field.name.0, self.as_trait(field, "Peel"));
         let traits = self.traits(&[
             (true, "NEWTYPE"),
             (plan.local.tasks.len() + plan.hoisted.len() > 1, "WRAPPED"),
@@ -149,7 +154,8 @@ impl Emitter<'_> {
         let lens = self.lens;
         let header = self.header(code!(Value<#lens>));
         let own = self.item.bodies().any(|body| body.has(Tag::is_transition));
-        let is_settled = |tag: &Tag| matches!(tag.kind, Kind::Opaque | Kind::ListType(ListType::Atomic));
+        let is_settled =
+            |tag: &Tag| matches!(tag.kind, Kind::Opaque | Kind::ListType(ListType::Atomic));
         let fields = self.item.fields().filter(|(tags, _)| !own && !any(tags, &is_settled));
         let types = Vec::from_iter(fields.map(|(tags, field)| {
             let (ty, lens) = (&field.ty, view::lens(tags));
@@ -157,7 +163,11 @@ impl Emitter<'_> {
         }));
         let inherited = types.iter().filter(|_| self.item.is_newtype());
         // A newtype has made sure of this itself.
-        let strands = self.item.is_newtype().then(|| code!(const STRANDS_TRANSITIONS: __rt::bool = false;));
+        let strands = self.item.is_newtype().then(|| {
+            code!(
+                const STRANDS_TRANSITIONS: __rt::bool = false;
+            )
+        });
         code! {
             #header {
                 #strands

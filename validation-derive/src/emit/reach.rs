@@ -8,8 +8,10 @@ use crate::model::{Field, Reach, Tag, Variant, any};
 
 impl Emitter<'_> {
     pub(super) fn own_field(&self, field: &Field, block: &Block) -> TokenStream {
-        let (value, label, member) = (self.as_trait(field, "Value"), field::label(field), &field.name.0);
-        let (arguments, inside) = (code!(parent, #label, &new.#member, &old.#member), Self { on_holder: false, ..*self });
+        let (value, label, member) =
+            (self.as_trait(field, "Value"), field::label(field), &field.name.0);
+        let (arguments, inside) =
+            (code!(parent, #label, &new.#member, &old.#member), Self { on_holder: false, ..*self });
         // The last task descends, which both of these do.
         match &block.tasks[..block.tasks.len() - 1] {
             [] => return code!(#value::untagged(#arguments);),
@@ -44,7 +46,10 @@ impl Emitter<'_> {
             Access::Reach(Reach::IfString) => {
                 code_at!(span => if let __rt::Some(slot) = slot.if_string() { #inside })
             }
-            Access::Field(_) | Access::Reach(Reach::Item(_) | Reach::Entry(_) | Reach::Matching(_) | Reach::Total(_)) => {
+            Access::Field(_)
+            | Access::Reach(
+                Reach::Item(_) | Reach::Entry(_) | Reach::Matching(_) | Reach::Total(_),
+            ) => {
                 let part = self.part(access, span);
                 code!(if let __rt::Some(slot) = #part.changed() { #inside })
             }
@@ -78,7 +83,8 @@ impl Emitter<'_> {
             }
             Access::Reach(Reach::Total(path)) => {
                 let bind = self.bind_path(&code!(addend), &code!(item), false, path);
-                let addend = code_at!(path.last().map_or(span, |it| it.span()) => addend.addend(teller));
+                let addend =
+                    code_at!(path.last().map_or(span, |it| it.span()) => addend.addend(teller));
                 code_at!(span => slot.total(|item, teller| { #bind #addend }).slot())
             }
             Access::Here | Access::Reach(_) => slot,

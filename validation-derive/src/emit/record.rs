@@ -14,9 +14,12 @@ impl<'a> Emitter<'a> {
         let lens = self.lens;
         let (peel, record) = (self.header(code!(Peel<#lens>)), self.header(code!(Record<#lens>)));
         let traits = Some(self.traits(&[])).filter(|it| !it.is_empty()).into_iter();
-        let has_rules = self.item.may_omit_parts() || self.item.bodies().any(|body| !body.tags.is_empty() || !body.fields.is_empty());
-        let (labels, bind_labels, checks) = (self.labels(), self.bind_labels(), self.generic_checks());
-        let (zip, rules, (zip_others, check_others)) = (self.zip(), self.record_plan(plan), self.unlisted_parts());
+        let has_rules = self.item.may_omit_parts()
+            || self.item.bodies().any(|body| !body.tags.is_empty() || !body.fields.is_empty());
+        let (labels, bind_labels, checks) =
+            (self.labels(), self.bind_labels(), self.generic_checks());
+        let (zip, rules, (zip_others, check_others)) =
+            (self.zip(), self.record_plan(plan), self.unlisted_parts());
         let (variants, names) = match &self.item.variants {
             Some(variants) => (Some(self.variant_labels(variants)), self.variant_names(variants)),
             None => (None, self.field_names()),

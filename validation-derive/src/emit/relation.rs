@@ -66,7 +66,8 @@ impl Emitter<'_> {
         let values = modes.iter().map(|(mode, _)| Constant::clone(mode)).collect();
         let listed = self.condition(&Condition::Is(vec![discriminator.name.clone()], values));
         let modes = modes.iter().map(|(mode, guards)| {
-            let (is_current, guards) = (condition::is(&code_at!(mode.span => input), mode), self.guards(guards));
+            let (is_current, guards) =
+                (condition::is(&code_at!(mode.span => input), mode), self.guards(guards));
             code!(slot.mode(#is_current, #guards))
         });
         code!({ let teller = __rt::Teller::SILENT; #slot.forbid_outside(input, &[#(#modes),*], &#listed, &holder) })

@@ -14,13 +14,16 @@ impl Emitter<'_> {
     pub(super) fn as_rule(&self, task: &Task) -> Option<TokenStream> {
         let (tag, span) = task.tag.map(|tag| (tag, tag.span))?;
         let mut rule = match (&task.action, &tag.kind) {
-            (Action::Rule(setting), Kind::Rule(rule, argument)) => self.of_table(tag, *rule, argument, *setting),
+            (Action::Rule(setting), Kind::Rule(rule, argument)) => {
+                self.of_table(tag, *rule, argument, *setting)
+            }
             (Action::Rule(_), Kind::EnumExclude) => self.exclude(span),
             (Action::Unique, _) => code_at!(span => __rt::Unique),
             (Action::SkipUnset, _) => return Some(code!(__rt::Optional)),
             (Action::Expect(expectation), _) => return expect(expectation, span),
             (Action::Into(Access::Reach(reach @ (Reach::EachVal | Reach::EachKey)), block), _) => {
-                let rules = Self { on_holder: false, part: None, ..*self }.as_rules(block, &block.tasks)?;
+                let rules =
+                    Self { on_holder: false, part: None, ..*self }.as_rules(block, &block.tasks)?;
                 let name = ident(&format!("{reach:?}"), span);
                 return Some(code_at!(span => __rt::#name(#rules)));
             }
@@ -48,7 +51,11 @@ impl Emitter<'_> {
 
     fn wording(&self, task: &Task) -> Option<TokenStream> {
         let tag = task.tag?;
-        let message = if let Action::Group(group) = &task.action { group.message } else { tag.message.as_deref() };
+        let message = if let Action::Group(group) = &task.action {
+            group.message
+        } else {
+            tag.message.as_deref()
+        };
         let item = self.part.filter(|_| tag.is(ValueTag::Required)).and_then(relation::part_name);
         let is_on_presence = tag.is(ValueTag::Required) || tag.is(ValueTag::Forbidden);
         let circumstance = circumstance(&task.guards).filter(|_| is_on_presence);
@@ -58,7 +65,13 @@ impl Emitter<'_> {
         })
     }
 
-    fn of_table(&self, tag: &Tag, rule: ValueTag, argument: &Argument, setting: Setting) -> TokenStream {
+    fn of_table(
+        &self,
+        tag: &Tag,
+        rule: ValueTag,
+        argument: &Argument,
+        setting: Setting,
+    ) -> TokenStream {
         let (span, name) = (tag.span, ident(&format!("{rule:?}"), tag.span));
         let flag = match rule {
             ValueTag::Required => Some(setting.excludes_zero),
@@ -67,11 +80,15 @@ impl Emitter<'_> {
         };
         let argument = match argument {
             Argument::Nothing => None,
-            Argument::Constant(size) if matches!(rule.spec().takes, Takes::Size(..)) => Some(constant::size(size)),
+            Argument::Constant(size) if matches!(rule.spec().takes, Takes::Size(..)) => {
+                Some(constant::size(size))
+            }
             Argument::Constant(constant) => Some(constant::operand(constant)),
             Argument::Field { path, .. } => Some(code_at!(path[path.len() - 1].span() => input)),
             Argument::Values(values) => Some(constant::choices(values.iter())),
-            Argument::Pattern(text) => Some(code!({ static PATTERN: __rt::LazyRegex = __rt::LazyRegex::new(#text); &PATTERN })),
+            Argument::Pattern(text) => Some(
+                code!({ static PATTERN: __rt::LazyRegex = __rt::LazyRegex::new(#text); &PATTERN }),
+            ),
             Argument::Format(format) => {
                 let row = FORMATS.iter().position(|it| it.name == *format);
                 let name = if tag.unit().is_some() { ident("TypedFormat", span) } else { name };
@@ -80,7 +97,8 @@ impl Emitter<'_> {
         };
         let (flag, argument) = (flag.into_iter(), argument.into_iter());
         let value = code_at!(span => __rt::#name #(::<#flag>)* #((#argument))*);
-        let pairs_items = matches!(rule, ValueTag::NoAddItem | ValueTag::NoRemoveItem) && setting.identity_is_known;
+        let pairs_items = matches!(rule, ValueTag::NoAddItem | ValueTag::NoRemoveItem)
+            && setting.identity_is_known;
         if pairs_items { code_at!(span => __rt::ByIdentity(#value)) } else { value }
     }
 
@@ -89,12 +107,14 @@ impl Emitter<'_> {
         let is_own = |ident| Some(ident) == self.variant;
         let supported = variants().filter(|variant| {
             let excluded = variant.body.tags.iter().any(|tag| tag.kind == Kind::EnumExclude);
-            let is_named = !variant.other && !matches!(variant.representation, Representation::Untagged);
+            let is_named =
+                !variant.other && !matches!(variant.representation, Representation::Untagged);
             variant.on_wire && is_named && !excluded && !is_own(&variant.ident)
         });
         let supported = supported.map(|variant| &variant.wire_name);
         // What the client sent in place of a catch-all is lost.
-        let name = option(variants().find(|it| is_own(&it.ident) && !it.other).map(|it| &it.wire_name));
+        let name =
+            option(variants().find(|it| is_own(&it.ident) && !it.other).map(|it| &it.wire_name));
         code_at!(span => __rt::EnumExclude(#name, &[#(#supported),*]))
     }
 
@@ -111,9 +131,13 @@ impl Emitter<'_> {
                 });
                 code_at!(span => #slot.unique_by(|item, reader| #(#reads)&&*))
             }
-            Kind::Custom { function, fields } if fields.is_empty() => code_at!(span => #slot.custom(#function)),
+            Kind::Custom { function, fields } if fields.is_empty() => {
+                code_at!(span => #slot.custom(#function))
+            }
             Kind::Custom { function, fields } => {
-                let inputs = fields.iter().map(|path| self.bind_path(&code!(input), &code!(slot), self.on_holder, path));
+                let inputs = fields
+                    .iter()
+                    .map(|path| self.bind_path(&code!(input), &code!(slot), self.on_holder, path));
                 code_at!(span => #slot.custom_if(|| #(({ #inputs input.input_changed() }))||*, #function))
             }
             #[cfg(feature = "cel")]
@@ -126,8 +150,12 @@ impl Emitter<'_> {
 /// The feature gates that a rule is under, in words.
 fn circumstance(guards: &[Guard]) -> Option<String> {
     let options = guards.iter().filter_map(|guard| match guard {
-        Guard::Plain(Wrapper::IfEnabled(syn::Expr::Lit(option))) => Some(format!("{} is enabled", code!(#option))),
-        Guard::Plain(Wrapper::IfDisabled(syn::Expr::Lit(option))) => Some(format!("{} is not enabled", code!(#option))),
+        Guard::Plain(Wrapper::IfEnabled(syn::Expr::Lit(option))) => {
+            Some(format!("{} is enabled", code!(#option)))
+        }
+        Guard::Plain(Wrapper::IfDisabled(syn::Expr::Lit(option))) => {
+            Some(format!("{} is not enabled", code!(#option)))
+        }
         _ => None,
     });
     options.reduce(|earlier, next| earlier + AND + &next)
@@ -153,6 +181,9 @@ pub(super) fn expect_key(expectation: &Expectation) -> TokenStream {
 
 /// Whether these tags can tell two spellings of one quantity, duration or time apart.
 pub(super) fn judges_text(tags: &[Tag]) -> bool {
-    let reads_text = |tag: &Tag| tag.unit().is_none() && tag.value_tag().is_some_and(|it| !it.spec().is_gate && !it.spec().is_transition);
+    let reads_text = |tag: &Tag| {
+        tag.unit().is_none()
+            && tag.value_tag().is_some_and(|it| !it.spec().is_gate && !it.spec().is_transition)
+    };
     tags.iter().all(|tag| tag.unit().is_none()) && any(tags, &reads_text)
 }

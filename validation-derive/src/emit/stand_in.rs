@@ -29,29 +29,44 @@ impl Emitter<'_> {
                 { use __rt::Lacks as _; __rt::Has::<#subject>::RULES },
                 { use __rt::Lacks as _; __rt::Has::<#subject>::CLONE },
             >)),
-            false => (self.item.may_omit_parts() && !self.item.is_newtype()).then(|| code!(__rt::Compared)),
+            false => (self.item.may_omit_parts() && !self.item.is_newtype())
+                .then(|| code!(__rt::Compared)),
         }
     }
 
     /// What continues `zip` and `check` with the parts that are not listed.
     pub(super) fn unlisted_parts(&self) -> (TokenStream, TokenStream) {
-        let (Some(handler), own) = (self.unlisted_handler(), self.item.declared_type()) else { return Default::default() };
+        let (Some(handler), own) = (self.unlisted_handler(), self.item.declared_type()) else {
+            return Default::default();
+        };
         let handler = code_at!(syn::spanned::Spanned::span(self.subject) => <#handler as __rt::Unlisted<Self>>);
-        (code!(&& #handler::zip::<#own>(a, b, visitor)), code!(#handler::check::<#own, __Mode>(parent, new, old);))
+        (
+            code!(&& #handler::zip::<#own>(a, b, visitor)),
+            code!(#handler::check::<#own, __Mode>(parent, new, old);),
+        )
     }
 
     /// The label with the name that the validated type itself has for the field, if it has one.
     pub(super) fn on_wire(&self, label: TokenStream) -> TokenStream {
-        match (self.unlisted_handler().filter(|_| self.item.generics.params.is_empty()), self.subject) {
-            (Some(handler), subject) => code!(__rt::on_wire(#label, <#handler as __rt::Unlisted<#subject>>::LABELS)),
+        match (
+            self.unlisted_handler().filter(|_| self.item.generics.params.is_empty()),
+            self.subject,
+        ) {
+            (Some(handler), subject) => {
+                code!(__rt::on_wire(#label, <#handler as __rt::Unlisted<#subject>>::LABELS))
+            }
             _ => label,
         }
     }
 
     pub(super) fn stand_in(&self) -> TokenStream {
         let Some(stand_in) = &self.item.stand_in else { return code!() };
-        let (own, (parameters, _, bounds)) = (self.item.declared_type(), self.item.generics.split_for_impl());
-        let lens = stand_in.family.is_none().then(|| code!(impl #parameters __rt::Lens for #own #bounds {}));
+        let (own, (parameters, _, bounds)) =
+            (self.item.declared_type(), self.item.generics.split_for_impl());
+        let lens = stand_in
+            .family
+            .is_none()
+            .then(|| code!(impl #parameters __rt::Lens for #own #bounds {}));
         let listed = self.unlisted_handler().map(|_| self.listed());
         let ident = &self.item.ident;
         let rebuilt = |path: TokenStream, body: &Body| {
@@ -60,7 +75,18 @@ impl Emitter<'_> {
             (!body.skips_fields).then(|| code!(if let #path { #(#members: #values),* } = it { it = #path { #(#members: #values),* } }))
         };
         let rebuilds: TokenStream = match &self.item.variants {
-            Some(variants) => variants.iter().filter_map(|it| rebuilt({ let name = &it.ident; code!(#ident::#name) }, &it.body)).collect(),
+            Some(variants) => variants
+                .iter()
+                .filter_map(|it| {
+                    rebuilt(
+                        {
+                            let name = &it.ident;
+                            code!(#ident::#name)
+                        },
+                        &it.body,
+                    )
+                })
+                .collect(),
             None => rebuilt(code!(#ident), &self.item.body).unwrap_or_default(),
         };
         code! {
@@ -76,10 +102,15 @@ impl Emitter<'_> {
     }
 
     fn listed(&self) -> TokenStream {
-        let (own, subject, (parameters, _, bounds)) = (self.item.declared_type(), self.subject, self.generics.split_for_impl());
+        let (own, subject, (parameters, _, bounds)) =
+            (self.item.declared_type(), self.subject, self.generics.split_for_impl());
         let fields = &self.holder.fields;
-        let (ids, members) = (fields.iter().map(|it| it.name.id()), Vec::from_iter(fields.iter().map(|it| &it.name.0)));
-        let (types, views) = (fields.iter().map(|it| &it.ty), fields.iter().map(|it| self.view(it)));
+        let (ids, members) = (
+            fields.iter().map(|it| it.name.id()),
+            Vec::from_iter(fields.iter().map(|it| &it.name.0)),
+        );
+        let (types, views) =
+            (fields.iter().map(|it| &it.ty), fields.iter().map(|it| self.view(it)));
         code! {
             impl #parameters __rt::Selection for #own #bounds {
                 #[inline]

@@ -26,8 +26,13 @@ impl Emitter<'_> {
 
     /// The checks that name a type parameter. They go inside a function, and wait until it is built.
     pub(super) fn generic_checks(&self) -> TokenStream {
-        let generic = self.item.fields().filter(|(_, field)| bounds::concrete(&field.ty, self.item).is_none());
-        let checks = generic.filter_map(|(tags, field)| pairing(field, tags, &field.ty)).map(|check| code!(const { #check };));
+        let generic = self
+            .item
+            .fields()
+            .filter(|(_, field)| bounds::concrete(&field.ty, self.item).is_none());
+        let checks = generic
+            .filter_map(|(tags, field)| pairing(field, tags, &field.ty))
+            .map(|check| code!(const { #check };));
         #[cfg(feature = "cel")]
         let checks = checks.chain([self.cel_checks(true)]);
         checks.collect()
@@ -46,9 +51,13 @@ fn parsable(tags: &[Tag], ty: &TokenStream) -> TokenStream {
 }
 
 fn pairing(field: &Field, tags: &[Tag], ty: &syn::Type) -> Option<TokenStream> {
-    let is_settled = |tag: &Tag| matches!(tag.kind, Kind::Opaque | Kind::Refused | Kind::ListType(ListType::Atomic));
+    let is_settled = |tag: &Tag| {
+        matches!(tag.kind, Kind::Opaque | Kind::Refused | Kind::ListType(ListType::Atomic))
+    };
     // The view does not show an identity that holds only at times.
-    let may_identify = |tag: &Tag| !matches!(tag.kind, Kind::Reach(_)) && any(&tag.tags, &|it| it.list_type().is_some());
+    let may_identify = |tag: &Tag| {
+        !matches!(tag.kind, Kind::Reach(_)) && any(&tag.tags, &|it| it.list_type().is_some())
+    };
     let view = view::of(tags);
     (!any(tags, &is_settled) && !any(tags, &may_identify))
         .then(|| code_at!(field.ty.span() => __rt::expect_paired(<#ty as __rt::Value<#view>>::STRANDS_TRANSITIONS)))

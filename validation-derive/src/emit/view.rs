@@ -45,13 +45,21 @@ pub fn described(tags: &[Tag]) -> TokenStream {
 }
 
 fn refined(tags: &[Tag]) -> Vec<TokenStream> {
-    let is_alone = tags.iter().any(Tag::is_least_count) && !beside(tags).into_iter().any(Tag::skips_unset);
-    let marks = [is_alone.then(|| code!(__rt::EmptyCounts)), find(tags, Kind::Partial).map(|_| code!(__rt::Partial))];
+    let is_alone =
+        tags.iter().any(Tag::is_least_count) && !beside(tags).into_iter().any(Tag::skips_unset);
+    let marks = [
+        is_alone.then(|| code!(__rt::EmptyCounts)),
+        find(tags, Kind::Partial).map(|_| code!(__rt::Partial)),
+    ];
     refinements(tags, &[]).iter().map(refinement).chain(marks.into_iter().flatten()).collect()
 }
 
 /// `None` if the tags leave the `lens` as it is.
-fn shaped(tags: &[Tag], lens: &TokenStream, refined: &dyn Fn(&[Tag]) -> Vec<TokenStream>) -> Option<TokenStream> {
+fn shaped(
+    tags: &[Tag],
+    lens: &TokenStream,
+    refined: &dyn Fn(&[Tag]) -> Vec<TokenStream>,
+) -> Option<TokenStream> {
     let base = find(tags, Kind::Opaque).map(|tag| alias(tag).into_token_stream());
     let items = each_val(tags).and_then(|tag| shaped(&tag.tags, lens, refined));
     let refinements = refined(tags).into_iter().chain(items.map(|view| code!(__rt::Items<#view>)));

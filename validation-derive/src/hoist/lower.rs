@@ -49,12 +49,7 @@ pub fn refinements<'a>(tags: &'a [Tag], outer: &[&'a Tag]) -> Vec<Refinement<'a>
             ListType::Set => Refinement::Set { ordered },
             ListType::Map => Refinement::Map { keys, ordered },
         });
-    tags.iter()
-        .find_map(Tag::unit)
-        .map(Refinement::Reading)
-        .into_iter()
-        .chain(identity)
-        .collect()
+    tags.iter().find_map(Tag::unit).map(Refinement::Reading).into_iter().chain(identity).collect()
 }
 
 /// A tagged value, and the wrappers and lists that lowering has entered on it.
@@ -95,8 +90,7 @@ impl<'a> Subject<'a> {
         let all = beside(tags);
         let excused = all.iter().any(|tag| tag.is_refused());
         self.setting.excludes_zero |= excused || all.iter().any(|tag| excludes_zero(tag));
-        self.setting.has_presence_tag |=
-            excused || all.iter().any(|tag| tag.skips_unset());
+        self.setting.has_presence_tag |= excused || all.iter().any(|tag| tag.skips_unset());
         let mut block = Block { refinements: refinements(tags, &self.outer), ..Block::default() };
         self.lower(tags, &mut block);
         merge(&mut block);
@@ -175,9 +169,11 @@ impl<'a> Subject<'a> {
     fn actions(&self, tag: &'a Tag, siblings: &'a [Tag]) -> Vec<Action<'a>> {
         let unchecked = siblings.iter().any(|sibling| sibling.kind == Kind::CustomUnique);
         vec![match &tag.kind {
-            Kind::Rule(..) | Kind::EnumExclude | Kind::KeyOf { .. } | Kind::UniqueBy(_) | Kind::Custom { .. } => {
-                Action::Rule(self.setting)
-            }
+            Kind::Rule(..)
+            | Kind::EnumExclude
+            | Kind::KeyOf { .. }
+            | Kind::UniqueBy(_)
+            | Kind::Custom { .. } => Action::Rule(self.setting),
             #[cfg(feature = "cel")]
             Kind::Cel(_) => Action::Rule(self.setting),
             Kind::ListType(ListType::Atomic) => Action::Expect(Expectation::List),
@@ -193,7 +189,12 @@ impl<'a> Subject<'a> {
             | Kind::Relaxed(_)
             | Kind::IfMode { .. }
             | Kind::ModeDiscriminator { .. } => return Vec::new(),
-            Kind::CustomUnique | Kind::Opaque | Kind::Partial | Kind::With(_) | Kind::Sensitive | Kind::Refused => {
+            Kind::CustomUnique
+            | Kind::Opaque
+            | Kind::Partial
+            | Kind::With(_)
+            | Kind::Sensitive
+            | Kind::Refused => {
                 return Vec::new();
             }
         }]
@@ -218,7 +219,9 @@ impl<'a> Subject<'a> {
         }
         let block = inner.block(&tag.tags);
         let stand_in = match reach {
-            Reach::Subfield(name) => tag.tags.iter().find_map(Tag::stand_in).map(|it| Action::With(name, it)),
+            Reach::Subfield(name) => {
+                tag.tags.iter().find_map(Tag::stand_in).map(|it| Action::With(name, it))
+            }
             _ => None,
         };
         expect
@@ -275,9 +278,9 @@ pub fn excludes_zero(tag: &Tag) -> bool {
             },
             _ => false,
         },
-        Kind::Rule(_, Argument::Values(values)) => {
-            values.iter().all(|it| compare(&it.value, &Literal::Integer(0)) != Some(Ordering::Equal))
-        }
+        Kind::Rule(_, Argument::Values(values)) => values
+            .iter()
+            .all(|it| compare(&it.value, &Literal::Integer(0)) != Some(Ordering::Equal)),
         _ => false,
     }
 }

@@ -112,7 +112,8 @@ fn input<'a>(task: &Task<'a>) -> Option<Input<'a>> {
 
 /// The block's `required` and `optional`, apart from those `taken`, as tasks that only skip.
 fn skips_unset<'a>(block: &Block<'a>, taken: &dyn Fn(&Task) -> bool) -> Vec<Task<'a>> {
-    let tasks = block.tasks.iter().filter(|task| task.tag.is_some_and(Tag::skips_unset) && !taken(task));
+    let tasks =
+        block.tasks.iter().filter(|task| task.tag.is_some_and(Tag::skips_unset) && !taken(task));
     tasks.map(|task| Task { action: Action::SkipUnset, ..task.clone() }).collect()
 }
 

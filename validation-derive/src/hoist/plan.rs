@@ -3,9 +3,7 @@
 use validation_language::parse::Unit;
 use validation_language::tags::Quorum;
 
-use crate::model::{
-    Condition, Constant, Field, FieldPath, Name, Reach, Tag, Variant, Wrapper,
-};
+use crate::model::{Condition, Constant, Field, FieldPath, Name, Reach, Tag, Variant, Wrapper};
 
 /// The rules of a struct or variant, or of a probe.
 #[derive(Clone, Default)]

@@ -126,7 +126,9 @@ fn form<'a>(block: &mut Block<'a>, outer: &[(&'a Tag, Access<'a>)]) {
                     quorum: *quorum,
                     discriminator: discriminator.map(|(_, it)| *it),
                     members: Vec::new(),
- message: discriminator.and_then(|(own, _)| own.message.as_deref()).or(tag.message.as_deref()),
+                    message: discriminator
+                        .and_then(|(own, _)| own.message.as_deref())
+                        .or(tag.message.as_deref()),
                 };
                 join(block, group, Member { tag, access, guards: task.guards });
             }

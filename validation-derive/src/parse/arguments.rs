@@ -7,8 +7,8 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, Lit, Result};
 
-use validation_language::spelling::unknown;
 use crate::model::{Condition, Constant, FieldPath, Literal, Name};
+use validation_language::spelling::unknown;
 
 /// `name`, `name = value` or `name(arguments)`.
 pub struct Call<'a> {

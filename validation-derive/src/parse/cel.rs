@@ -32,7 +32,8 @@ pub fn read(call: &Call) -> Result<Cel> {
     let options: Options = arguments::options(arguments)?;
     let optional_old_self = options.optional_old_self.is_present();
     let compile = |source: &LitStr, result| {
-        let checked = |rule: Rule| rule.check(&Type::Unknown, optional_old_self, &result).map(|()| rule);
+        let checked =
+            |rule: Rule| rule.check(&Type::Unknown, optional_old_self, &result).map(|()| rule);
         Rule::new(&source.value()).and_then(checked).map_err(|flaw| Error::new(source.span(), flaw))
     };
     let rule = compile(&options.rule, Type::Bool)?;
@@ -40,13 +41,19 @@ pub fn read(call: &Call) -> Result<Cel> {
         let problem = "this rule does not read `oldSelf`: remove `optional_old_self`";
         return Err(Error::new(options.optional_old_self.span(), problem));
     }
-    if let Some(reason) = options.reason.as_ref().filter(|it| !REASONS.iter().any(|name| it == &name)) {
+    if let Some(reason) =
+        options.reason.as_ref().filter(|it| !REASONS.iter().any(|name| it == &name))
+    {
         return Err(Error::new(reason.span(), unknown("reason", &reason.to_string(), REASONS)));
     }
-    let message_expression = options.message_expression.map(|it| Ok::<_, Error>((compile(&it, Type::String)?, it)));
+    let message_expression =
+        options.message_expression.map(|it| Ok::<_, Error>((compile(&it, Type::String)?, it)));
     let message_expression = match message_expression.transpose()? {
         Some((message, written)) if message.is_transition && !rule.is_transition => {
-            return Err(Error::new(Spanned::span(&written), "`oldSelf` is known here only if the rule reads it too"));
+            return Err(Error::new(
+                Spanned::span(&written),
+                "`oldSelf` is known here only if the rule reads it too",
+            ));
         }
         compiled => compiled.map(|(message, _)| message),
     };

@@ -112,7 +112,9 @@ pub fn nesting(call: &Call) -> Result<Option<(Kind, Vec<Expr>)>> {
         "when" => led("condition", &|it| Ok(Kind::When(condition(it)?))),
         "matching" => led("condition", &|it| Ok(Kind::Reach(Reach::Matching(condition(it)?)))),
         "total" => match Call::read(&call.list(1, "field_name, bounds…")?[0]) {
-            Some(Call { form: Form::Value(_) | Form::List(_), .. }) => plain(Kind::Reach(Reach::Total(Vec::new()))),
+            Some(Call { form: Form::Value(_) | Form::List(_), .. }) => {
+                plain(Kind::Reach(Reach::Total(Vec::new())))
+            }
             _ => led("field_name", &|it| Ok(Kind::Reach(Reach::Total(field_path(it)?)))),
         },
         "if_enabled" => switch("\"Gate\"", Wrapper::IfEnabled),
@@ -144,7 +146,12 @@ pub fn simple(call: &Call) -> Result<Kind> {
             path @ Expr::Path(_) => syn::parse2(path.to_token_stream()).map(Kind::With),
             _ => Err(call.usage(" = StandIn")),
         },
-        "unique_by" => call.list(1, "field_name, …")?.iter().map(key_part).collect::<Result<_>>().map(Kind::UniqueBy),
+        "unique_by" => call
+            .list(1, "field_name, …")?
+            .iter()
+            .map(key_part)
+            .collect::<Result<_>>()
+            .map(Kind::UniqueBy),
         "sensitive" => word(Kind::Sensitive),
         "list_type" => list_type(call, &["atomic", "set", "map"]).map(Kind::ListType),
         "unique" => list_type(call, &["set", "map"]).map(Kind::Unique),
@@ -159,7 +166,9 @@ pub fn simple(call: &Call) -> Result<Kind> {
             .options("modality = \"name\"")
             .map(|ModeOptions { modality }| Kind::ModeDiscriminator { modality }),
         "key_of" | "not_key_of" => match Call::of("field", call.value("field(list)")?).as_deref() {
-            Some([path]) => field_path(path).map(|holder| Kind::KeyOf { wanted: call.name == "key_of", holder }),
+            Some([path]) => {
+                field_path(path).map(|holder| Kind::KeyOf { wanted: call.name == "key_of", holder })
+            }
             _ => Err(call.usage(" = field(list)")),
         },
         "custom" => custom(call),
@@ -191,16 +200,19 @@ fn argument(spec: &Spec, call: &Call) -> Result<Argument> {
         Takes::Format => {
             let written = call.string("\"k8s-short-name\"")?;
             let known = Vec::from_iter(FORMATS.iter().map(|format| format.name));
-            let unknown = || Error::new(written.span(), unknown("format", &written.value(), &known));
+            let unknown =
+                || Error::new(written.span(), unknown("format", &written.value(), &known));
             Ok(Argument::Format(Format::named(&written.value()).ok_or_else(unknown)?.name))
         }
         Takes::Pattern => {
             let written = call.string("\"^[a-z]+$\"")?;
             #[cfg(feature = "regex")]
-            let checked = validation_language::pattern::compile(&written.value()).map(drop);
+            let checked = validation_language::pattern::check(&written.value());
             #[cfg(not(feature = "regex"))]
             let checked = Err("patterns need the feature `regex` of validation-runtime");
-            checked.map(|()| Argument::Pattern(written.value())).map_err(|it| Error::new(written.span(), it))
+            checked
+                .map(|()| Argument::Pattern(written.value()))
+                .map_err(|it| Error::new(written.span(), it))
         }
         Takes::Values => call
             .list(1, "\"A\", \"B\"")?

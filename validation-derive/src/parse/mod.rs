@@ -23,7 +23,8 @@ pub fn item(input: &syn::DeriveInput, errors: &Errors) -> Item {
     let (options, tags): (Vec<_>, Vec<_>) =
         parser.arguments(&input.attrs).into_iter().partition(is_option);
     let options: Options = errors.keep(arguments::options(&options)).unwrap_or_default();
-    let Shape { mut body, mut variants, is_converted } = shape::read(input, parser.list(&tags), &parser);
+    let Shape { mut body, mut variants, is_converted } =
+        shape::read(input, parser.list(&tags), &parser);
     settle::body(&mut body);
     variants.iter_mut().flatten().for_each(|variant| settle::body(&mut variant.body));
     if let (None, Some(family)) = (&options.remote, &options.family) {
@@ -54,6 +55,5 @@ struct Options {
 }
 
 fn is_option(argument: &syn::Expr) -> bool {
-    arguments::Call::read(argument)
-        .is_some_and(|call| OPTIONS.contains(&call.name.as_str()))
+    arguments::Call::read(argument).is_some_and(|call| OPTIONS.contains(&call.name.as_str()))
 }

@@ -44,7 +44,10 @@ fn share_secrecy(body: &mut Body) {
         })
     };
     for secret in 0..body.fields.len() {
-        let Some(tag) = body.fields[secret].tags.iter().find(|tag| tag.is_sensitive()).cloned() else { continue };
+        let Some(tag) = body.fields[secret].tags.iter().find(|tag| tag.is_sensitive()).cloned()
+        else {
+            continue;
+        };
         for other in 0..body.fields.len() {
             let (a, b) = (&body.fields[secret], &body.fields[other]);
             let are_tied = differs_from(&a.tags, &b.name) || differs_from(&b.tags, &a.name);

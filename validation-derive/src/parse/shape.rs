@@ -67,7 +67,11 @@ pub fn read(input: &syn::DeriveInput, tags: Vec<Tag>, parser: &Parser) -> Shape 
         }
     };
     let in_variants = variants.iter_mut().flatten().flat_map(|variant| &mut variant.body.fields);
-    body.fields.iter_mut().chain(in_variants).enumerate().for_each(|(position, field)| field.position = position);
+    body.fields
+        .iter_mut()
+        .chain(in_variants)
+        .enumerate()
+        .for_each(|(position, field)| field.position = position);
     Shape { body, variants, is_converted: attrs.type_from().or(attrs.type_try_from()).is_some() }
 }
 
@@ -137,7 +141,8 @@ fn body(
         let (name, ty) = (Name(field.member.clone()), field.ty.clone());
         let reading = Reading {
             aliases: aliases(field.attrs.aliases(), field.attrs.name().deserialize_name()),
-            is_converted: field.attrs.deserialize_with().is_some() || field.attrs.skip_deserializing(),
+            is_converted: field.attrs.deserialize_with().is_some()
+                || field.attrs.skip_deserializing(),
             default: default(field, container),
         };
         fields.push(Field { name, position: 0, ty, step, reading, tags: parser.list(&arguments) });

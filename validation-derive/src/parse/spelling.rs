@@ -31,7 +31,8 @@ const ELSEWHERE: &[(&str, &str)] = &[
 
 pub fn unknown_tag(written: &str) -> String {
     let snake = written.trim_start_matches("r#").to_snake_case();
-    let known = || ValueTag::ALL.iter().map(|tag| tag.spec().name).chain(STRUCTURAL.iter().copied());
+    let known =
+        || ValueTag::ALL.iter().map(|tag| tag.spec().name).chain(STRUCTURAL.iter().copied());
     let spelled = |name: &str| match ValueTag::named(name) {
         Some(tag) if tag.spec().takes == Takes::Update => format!("update({name})"),
         _ => name.to_owned(),

@@ -117,7 +117,10 @@ impl<'a> Parser<'a> {
         };
         let mut tags = self.list(&arguments[1..]);
         if !give_message(&mut tags, &message(text)?) {
-            self.errors.add(call.span, "no error would get this message: put it around a tag that can fail");
+            self.errors.add(
+                call.span,
+                "no error would get this message: put it around a tag that can fail",
+            );
         }
         Ok(tags)
     }

@@ -43,14 +43,20 @@ impl<'a> Converter<'a> {
     /// `None` if the value is.
     fn value<T: Value<V> + ?Sized, V>(self, value: &T, reads: &'a Reads) -> Option<Cel> {
         let leaf = T::leaf(value)?;
-        Some(self.budget.spend(1).map_or(Cel::Opaque, |()| T::Kind::inspect(leaf, Self { reads, ..self })))
+        Some(
+            self.budget
+                .spend(1)
+                .map_or(Cel::Opaque, |()| T::Kind::inspect(leaf, Self { reads, ..self })),
+        )
     }
 
     /// A field or an entry. Of one that is only tested for, just that it is there.
     fn member<T: Value<V> + ?Sized, V>(self, value: &T, reads: &'a Reads) -> Option<Cel> {
         let leaf = T::leaf(value)?;
         // This is how a bare `String` with such a format is left out.
-        if matches!(T::Kind::UNIT, Some(Unit::Duration | Unit::Date | Unit::Time)) && T::Kind::is_zero(leaf) {
+        if matches!(T::Kind::UNIT, Some(Unit::Duration | Unit::Date | Unit::Time))
+            && T::Kind::is_zero(leaf)
+        {
             return None;
         }
         if reads.is_presence() { Some(Cel::Bool(true)) } else { self.value::<T, V>(value, reads) }
@@ -67,7 +73,8 @@ impl<'a> Converter<'a> {
     /// What a struct or a variant holds.
     pub(super) fn contents<R: Record<L>, L>(self, record: &R) -> Cel {
         self.deeper(true, |converter| {
-            let mut parts = Parts { converter, named: Members::new(), unnamed: Vec::new(), is_tuple: false };
+            let mut parts =
+                Parts { converter, named: Members::new(), unnamed: Vec::new(), is_tuple: false };
             R::zip(record, record, &mut parts);
             match Fields::<R, L>::variant(record).map(|it| (it.contents, it.name)) {
                 Some((Contents::Name | Contents::AnyName, name)) => Cel::String(name.into()),
@@ -87,12 +94,15 @@ impl Inspector for Converter<'_> {
     type Output = Cel;
 
     fn single(self, atom: Option<Atom>, show: &dyn Fn() -> Option<Shown>) -> Cel {
-        let text = || if let Some(Shown::Text(text)) = show() { Some(Cel::String(text.into())) } else { None };
+        let text = || {
+            if let Some(Shown::Text(text)) = show() { Some(Cel::String(text.into())) } else { None }
+        };
         let value = match atom {
             Some(Atom::Bool(value)) => Some(Cel::Bool(value)),
             // A UUID is compared as a number, but written as a string.
-            Some(Atom::Integer(value)) => text()
-                .or_else(|| value.try_into().map(Cel::Int).or(value.try_into().map(Cel::Uint)).ok()),
+            Some(Atom::Integer(value)) => text().or_else(|| {
+                value.try_into().map(Cel::Int).or(value.try_into().map(Cel::Uint)).ok()
+            }),
             Some(Atom::Float(value)) => Some(Cel::Double(value)),
             // By way of its digits, so that 0.1 stays 0.1.
             Some(Atom::Single(value)) => value.to_string().parse().ok().map(Cel::Double),
@@ -132,7 +142,11 @@ impl Inspector for Converter<'_> {
         Cel::Null
     }
 
-    fn list<'a, T: Value<V> + 'a, V>(self, items: impl Iterator<Item = &'a T>, order: ListOrder) -> Cel {
+    fn list<'a, T: Value<V> + 'a, V>(
+        self,
+        items: impl Iterator<Item = &'a T>,
+        order: ListOrder,
+    ) -> Cel {
         let mut items: Vec<_> = items.collect();
         let identity = match order {
             ListOrder::Counts => Identity::Ordered,
@@ -143,17 +157,24 @@ impl Inspector for Converter<'_> {
             }
             ListOrder::Keyed(is_key) => {
                 let mut keys = KeyNames(is_key, Vec::new());
-                items.iter().find_map(|item| T::leaf(item)).map(|it| T::Kind::zip(it, it, &mut keys));
+                items
+                    .iter()
+                    .find_map(|item| T::leaf(item))
+                    .map(|it| T::Kind::zip(it, it, &mut keys));
                 Identity::Keys(keys.1.into())
             }
         };
         self.deeper(T::Kind::NESTS, |inside| {
-            let item = |item| inside.value::<T, V>(item, self.reads.of_items()).unwrap_or(Cel::Null);
+            let item =
+                |item| inside.value::<T, V>(item, self.reads.of_items()).unwrap_or(Cel::Null);
             Cel::List(Rc::new(items.into_iter().map(item).collect()), identity)
         })
     }
 
-    fn map<'a, K: Value + 'a, T: Value<V> + 'a, V>(self, entries: impl Iterator<Item = (&'a K, &'a T)>) -> Cel {
+    fn map<'a, K: Value + 'a, T: Value<V> + 'a, V>(
+        self,
+        entries: impl Iterator<Item = (&'a K, &'a T)>,
+    ) -> Cel {
         self.deeper(T::Kind::NESTS, |inside| {
             let mut read = Vec::new();
             for (key, value) in entries {
@@ -167,14 +188,17 @@ impl Inspector for Converter<'_> {
     }
 
     fn record<R: Record<L>, L>(self, record: &R) -> Cel {
-        let Some(variant) = Fields::<R, L>::variant(record).filter(|it| it.tag.or(it.content).is_some()) else {
+        let Some(variant) =
+            Fields::<R, L>::variant(record).filter(|it| it.tag.or(it.content).is_some())
+        else {
             return self.contents::<R, L>(record);
         };
         let mut fields = Members::new();
         match variant.content {
             Some(name) => {
                 let contents = |reads| Self { reads, ..self }.contents::<R, L>(record);
-                fields.extend(self.reads.of_member(name).map(|reads| (name.into(), contents(reads))));
+                fields
+                    .extend(self.reads.of_member(name).map(|reads| (name.into(), contents(reads))));
             }
             None => flatten(self.contents::<R, L>(record), &mut fields),
         }

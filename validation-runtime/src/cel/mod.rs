@@ -35,7 +35,8 @@ pub struct LazyRule {
 
 impl LazyRule {
     fn programs(&self) -> &(Program, Option<Program>) {
-        let compile = |source| Program::new(Rule::new(source).expect("the derive checked this rule"));
+        let compile =
+            |source| Program::new(Rule::new(source).expect("the derive checked this rule"));
         self.compiled.get_or_init(|| (compile(self.rule), self.message_expression.map(compile)))
     }
 }
@@ -54,11 +55,13 @@ impl<S: Site> Slot<'_, S> {
         self.run_cel(rule, at, &|variant, converter| converter.contents::<_, L>(variant));
     }
 
-    fn run_cel(self, rule: &LazyRule, at: Slot<impl Site>, convert: &dyn Fn(&S::Leaf, Converter) -> Value) {
+    fn run_cel(
+        self,
+        rule: &LazyRule,
+        at: Slot<impl Site>,
+        convert: &dyn Fn(&S::Leaf, Converter) -> Value,
+    ) {
         let scope = self.pair.scope;
-        if !scope.runs_costly_rules::<S::Mode>() {
-            return;
-        }
         let side = |leaf: Option<&S::Leaf>, converter: Converter| {
             let mut value = leaf.map(|leaf| convert(leaf, converter));
             if value.is_none() {
@@ -76,12 +79,19 @@ impl<S: Site> Slot<'_, S> {
             is_repair: &|| stored.is_some_and(|old| self.is(Likeness::Repaired, old)),
             may_ratchet: self.baseline().is_some(),
         };
-        if let Some(fault) = trial.failure()
-            && scope.explains::<S::Mode>()
-        {
-            let value = at.shown().filter(|_| !at.pair.scope.is_sensitive());
-            trial.refuse(fault, Scope { trail: at.pair.scope.trail, ..scope }, value, self.sees_secret());
-        }
+        scope.run_costly::<S::Mode>(|| {
+            if let Some(fault) = trial.failure()
+                && scope.explains::<S::Mode>()
+            {
+                let value = at.shown().filter(|_| !at.pair.scope.is_sensitive());
+                trial.refuse(
+                    fault,
+                    Scope { trail: at.pair.scope.trail, ..scope },
+                    value,
+                    self.sees_secret(),
+                );
+            }
+        });
     }
 }
 
@@ -111,7 +121,13 @@ impl Trial<'_> {
         ((self.new)(converter), old, is_malformed)
     }
 
-    fn evaluate(&self, program: &Program, new: &Value, old: Option<&Value>, budget: &Budget) -> Result<Value, Fault> {
+    fn evaluate(
+        &self,
+        program: &Program,
+        new: &Value,
+        old: Option<&Value>,
+        budget: &Budget,
+    ) -> Result<Value, Fault> {
         let old = match old.cloned() {
             old if self.tag.optional_old_self => Some(Value::Optional(old.map(Into::into))),
             old => old,
@@ -132,12 +148,16 @@ impl Trial<'_> {
         if lacks_counterpart || excuse.is_some_and(|old| new.is_identical(old)) {
             return None;
         }
-        let failure = |new, old| match self.evaluate(program, new, old, budget).and_then(|it| it.bool()) {
-            Ok(passes) => (!passes).then_some(None),
-            Err(fault) => Some(Some(fault)),
-        };
+        let failure =
+            |new, old| match self.evaluate(program, new, old, budget).and_then(|it| it.bool()) {
+                Ok(passes) => (!passes).then_some(None),
+                Err(fault) => Some(Some(fault)),
+            };
         let fault = failure(&new, old.as_ref())?;
-        if *is_transition && old_is_malformed && (fault == Some(Fault::Malformed) || (self.is_repair)()) {
+        if *is_transition
+            && old_is_malformed
+            && (fault == Some(Fault::Malformed) || (self.is_repair)())
+        {
             return self.tag.optional_old_self.then(|| failure(&new, None))?;
         }
         // A value that is only respelled is refused if the rule cares about the spelling.
@@ -156,10 +176,14 @@ impl Trial<'_> {
         let aside = format_args!("{}", aside.as_deref().unwrap_or_default());
         let reason = if fault.is_some() { Reason::Invalid } else { self.tag.reason };
         let is_transition = self.tag.programs().0.rule().is_transition;
-        let finding = Finding { value, aside: Some(aside), is_transition, ..Finding::new(reason, "cel") };
+        let value = value.filter(|_| matches!(reason, Reason::Invalid | Reason::Duplicate));
+        let finding =
+            Finding { value, aside: Some(aside), is_transition, ..Finding::new(reason, "cel") };
         at.report_with(finding, || {
-            let computed = (fault.is_none() && !sees_secret).then(|| self.computed_message()).flatten();
-            let fixed = || self.tag.message.map_or_else(|| failed_rule(self.tag.rule).into(), Into::into);
+            let computed =
+                (fault.is_none() && !sees_secret).then(|| self.computed_message()).flatten();
+            let fixed =
+                || self.tag.message.map_or_else(|| failed_rule(self.tag.rule).into(), Into::into);
             computed.map_or_else(fixed, Into::into)
         });
     }
@@ -168,8 +192,11 @@ impl Trial<'_> {
     fn computed_message(&self) -> Option<String> {
         let (program, budget) = (self.tag.programs().1.as_ref()?, &self.budget());
         let (new, old, _) = self.sides(&program.rule().reads, budget);
-        let Value::String(text) = self.evaluate(program, &new?, old.as_ref(), budget).ok()? else { return None };
+        let Value::String(text) = self.evaluate(program, &new?, old.as_ref(), budget).ok()? else {
+            return None;
+        };
         let text = text.trim();
-        (!text.is_empty() && !text.contains('\n') && text.len() <= MAX_MESSAGE_BYTES).then(|| text.into())
+        (!text.is_empty() && !text.contains('\n') && text.len() <= MAX_MESSAGE_BYTES)
+            .then(|| text.into())
     }
 }

@@ -273,7 +273,8 @@ const fn follow<K: Outlined>(hops: &[Hop], is_typed: bool) -> Result<(), Miss> {
         (Outline::List, [Hop::End { misfits, .. }]) if is_typed => fit(Class::List, misfits),
         (Outline::Map, [Hop::End { misfits, .. }]) if is_typed => fit(Class::Map, misfits),
         (Outline::Map, [Hop::Item, rest @ ..]) => follow_part(&K::parts, 0, rest, false),
-        (Outline::List, [Hop::Each | Hop::Item, rest @ ..]) | (Outline::Map, [Hop::Each | Hop::Name(_), rest @ ..]) => {
+        (Outline::List, [Hop::Each | Hop::Item, rest @ ..])
+        | (Outline::Map, [Hop::Each | Hop::Name(_), rest @ ..]) => {
             follow_part(&K::parts, 0, rest, is_typed)
         }
         (Outline::Single(_) | Outline::List, [Hop::Name(_), ..]) => Err(Miss::at(hops, None)),
@@ -331,7 +332,12 @@ const fn follow_member<K: Outlined>(
     follow_part(&K::parts, index, hops, is_typed)
 }
 
-const fn follow_part<P: Parts>(_: &impl Fn() -> P, index: usize, hops: &[Hop], is_typed: bool) -> Result<(), Miss> {
+const fn follow_part<P: Parts>(
+    _: &impl Fn() -> P,
+    index: usize,
+    hops: &[Hop],
+    is_typed: bool,
+) -> Result<(), Miss> {
     follow_branch::<P>(index, hops, is_typed)
 }
 

@@ -14,8 +14,8 @@ use crate::kinds::list::{List, Sequence};
 use crate::kinds::map::{Map, Mapping};
 use crate::kinds::stand_in::{Cloned, Compared, Known};
 use crate::kinds::view::{Foreign, Opaque, OptionalForeign, With};
-use crate::value::presence::Presence;
 use crate::rules::reach::FieldOf;
+use crate::value::presence::Presence;
 use crate::value::{Collection, Items, Kind, Leaf, Peel, Plain};
 use crate::walk::Atom;
 
@@ -41,17 +41,27 @@ pub struct Builder {
 
 impl Builder {
     /// Defines `T`, unless it already is defined or is being defined.
-    pub fn define<T: ?Sized>(&mut self, name: &str, define: impl FnOnce(&mut Self) -> Definition) -> Type {
+    pub fn define<T: ?Sized>(
+        &mut self,
+        name: &str,
+        define: impl FnOnce(&mut Self) -> Definition,
+    ) -> Type {
         self.define_as(type_name::<T>(), name, Box::new(define))
     }
 
-    fn define_as(&mut self, id: &'static str, name: &str, define: Box<dyn FnOnce(&mut Self) -> Definition + '_>) -> Type {
+    fn define_as(
+        &mut self,
+        id: &'static str,
+        name: &str,
+        define: Box<dyn FnOnce(&mut Self) -> Definition + '_>,
+    ) -> Type {
         if let Some(key) = self.keys.get(id) {
             return Type::Named(key.clone());
         }
         let numbered = (2..).map(|number| format!("{name}.{number}"));
         let mut candidates = [name.to_owned()].into_iter().chain(numbered);
-        let key = candidates.find(|key| self.keys.values().all(|taken| taken != key)).unwrap_or_default();
+        let key =
+            candidates.find(|key| self.keys.values().all(|taken| taken != key)).unwrap_or_default();
         self.keys.insert(id, key.clone());
         let outer = mem::take(&mut self.readers);
         let definition = define(self);
@@ -78,7 +88,13 @@ impl Builder {
     }
 
     /// Each of these follows the description of the type that it is given.
-    pub fn field(&mut self, name: &str, rust_name: &'static str, ty: Type, tags: Vec<Tag>) -> Field {
+    pub fn field(
+        &mut self,
+        name: &str,
+        rust_name: &'static str,
+        ty: Type,
+        tags: Vec<Tag>,
+    ) -> Field {
         Field {
             name: name.into(),
             ty,
@@ -94,14 +110,37 @@ impl Builder {
         }
     }
 
-    pub fn variant(&mut self, name: &str, rust_name: &'static str, representation: Representation, body: Body, tags: Vec<Tag>) -> Variant {
+    pub fn variant(
+        &mut self,
+        name: &str,
+        rust_name: &'static str,
+        representation: Representation,
+        body: Body,
+        tags: Vec<Tag>,
+    ) -> Variant {
         let (name, readers, rust_name) = (name.into(), self.take_readers(), Unrecorded(rust_name));
         let aliases = Vec::new();
-        Variant { name, representation, other: false, aliases, converted: false, readers, tags, body, rust_name }
+        Variant {
+            name,
+            representation,
+            other: false,
+            aliases,
+            converted: false,
+            readers,
+            tags,
+            body,
+            rust_name,
+        }
     }
 
     pub fn definition(&mut self, body: Body, tags: Vec<Tag>) -> Definition {
-        Definition { tags, body, readers: self.take_readers(), converted: false, has_unlisted_fields: false }
+        Definition {
+            tags,
+            body,
+            readers: self.take_readers(),
+            converted: false,
+            has_unlisted_fields: false,
+        }
     }
 }
 
@@ -112,7 +151,10 @@ pub struct At<T: ?Sized, V>(PhantomData<V>, PhantomData<T>);
 impl<T: Peel<V> + ?Sized, V> At<T, V> {
     pub const NEW: Self = Self(PhantomData, PhantomData);
 
-    pub fn field<const ID: u64, F: FieldOf<ID, T::Kind, W> + ?Sized, W>(self, _: fn(&Leaf<T, V>) -> &F) -> At<F, W> {
+    pub fn field<const ID: u64, F: FieldOf<ID, T::Kind, W> + ?Sized, W>(
+        self,
+        _: fn(&Leaf<T, V>) -> &F,
+    ) -> At<F, W> {
         At(PhantomData, PhantomData)
     }
 
@@ -148,10 +190,17 @@ impl<T: Describe> Complete<T> for Known {
     fn complete(builder: &mut Builder, definition: &mut Definition) {
         let Type::Named(key) = T::describe(builder) else { return };
         let known = builder.definitions.get(&key).map(|it| &it.body);
-        let (Some(Body::Struct(known)), Body::Struct(listed)) = (known, &mut definition.body) else { return };
-        let merged = known.iter().map(|field| match listed.iter().find(|it| it.rust_name.0 == field.rust_name.0).cloned() {
-            Some(Field { ty, readers, tags, .. }) => Field { ty, readers, tags, ..field.clone() },
-            None => Field { tags: Vec::new(), ..field.clone() },
+        let (Some(Body::Struct(known)), Body::Struct(listed)) = (known, &mut definition.body)
+        else {
+            return;
+        };
+        let merged = known.iter().map(|field| {
+            match listed.iter().find(|it| it.rust_name.0 == field.rust_name.0).cloned() {
+                Some(Field { ty, readers, tags, .. }) => {
+                    Field { ty, readers, tags, ..field.clone() }
+                }
+                None => Field { tags: Vec::new(), ..field.clone() },
+            }
         });
         *listed = merged.collect();
     }
@@ -262,8 +311,10 @@ impl Field {
     #[doc(hidden)]
     pub fn default_to<T: Peel<V>, V>(&mut self, make: fn() -> T) {
         let [default, again] = [make(), make()].map(|it| DefaultValue::of::<T, V>(&it));
-        let is_steady = default == again && !matches!(self.ty.without_option(), Type::Time | Type::Date);
-        (self.steady_default, self.default) = (is_steady.then_some(again), Unrecorded(Some(default)));
+        let is_steady =
+            default == again && !matches!(self.ty.without_option(), Type::Time | Type::Date);
+        (self.steady_default, self.default) =
+            (is_steady.then_some(again), Unrecorded(Some(default)));
     }
 }
 

@@ -14,7 +14,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use builder::{At, Builder, Complete, Describe};
-pub use tag::{Argument, Cel, Condition, GroupKind, KeyPart, Limit, ListType, Literal, Operand, Rule, Tag, Transition};
+pub use tag::{
+    Argument, Cel, Condition, GroupKind, KeyPart, Limit, ListType, Literal, Operand, Rule, Tag,
+    Transition,
+};
 pub use types::{Body, DefaultValue, Definition, Field, Representation, Type, Unrecorded, Variant};
 
 /// The version of the JSON form that this release writes.

@@ -34,11 +34,17 @@ impl<'a> Names<'a> {
     fn body(self, tags: &mut [Tag], body: &mut Body) {
         let original = body.clone();
         let holder = Subject::Body(&original);
-        self.tags(tags, Surroundings { subject: self.look_through(holder), parent: UNKNOWN, holder });
+        self.tags(
+            tags,
+            Surroundings { subject: self.look_through(holder), parent: UNKNOWN, holder },
+        );
         match body {
             Body::Struct(fields) | Body::Tuple(fields) => {
                 for Field { ty, tags, .. } in fields {
-                    self.tags(tags, Surroundings { subject: self.subject(ty), parent: holder, holder });
+                    self.tags(
+                        tags,
+                        Surroundings { subject: self.subject(ty), parent: holder, holder },
+                    );
                 }
             }
             Body::Enum(variants) => {
@@ -103,7 +109,9 @@ impl<'a> Names<'a> {
             }
             Rule::Cel(cel) => _ = self.path(&mut cel.field_path, subject),
             Rule::UniqueBy(parts) => {
-                parts.iter_mut().for_each(|part| _ = self.path(&mut part.path, self.items(subject)));
+                parts
+                    .iter_mut()
+                    .for_each(|part| _ = self.path(&mut part.path, self.items(subject)));
             }
             Rule::Total { path, .. } => inner = inside(self.path(path, self.items(subject))),
             Rule::Matching { condition, .. } => self.condition(condition, self.items(subject)),
@@ -124,7 +132,9 @@ impl<'a> Names<'a> {
                 parts.iter_mut().for_each(|part| self.condition(part, holder));
             }
             Condition::Contains(path, value) => variant(value, self.items(self.path(path, holder))),
-            Condition::Some(path, inner) => self.condition(inner, self.items(self.path(path, holder))),
+            Condition::Some(path, inner) => {
+                self.condition(inner, self.items(self.path(path, holder)))
+            }
         }
     }
 

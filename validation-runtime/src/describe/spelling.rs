@@ -16,8 +16,12 @@ impl Rule {
             Argument::Nothing if tag.spec().takes == Takes::Update => format!("update({name})"),
             Argument::Nothing => name.into(),
             Argument::Constant(value) => format!("{name} = {value}"),
-            Argument::Field { path: field, or: None } => format!("{name} = field({})", path(&field)),
-            Argument::Field { path: field, or: Some(or) } => format!("{name} = field({}, or = {or})", path(&field)),
+            Argument::Field { path: field, or: None } => {
+                format!("{name} = field({})", path(&field))
+            }
+            Argument::Field { path: field, or: Some(or) } => {
+                format!("{name} = field({}, or = {or})", path(&field))
+            }
             Argument::Size(size) => format!("{name} = {size}"),
             Argument::Text(text) => format!("{name} = {text:?}"),
             Argument::Values(values) => format!("{name}({})", list(&values, literal)),
@@ -68,12 +72,23 @@ fn around(rule: &Rule, inner: &str) -> String {
         Rule::Custom { function, fields } => {
             call("custom", &[&name(function), &format!("fields({})", list(fields, |f| path(f)))])
         }
-        Rule::Cel(Cel { rule, message, message_expression, field_path, reason, optional_old_self }) => {
+        Rule::Cel(Cel {
+            rule,
+            message,
+            message_expression,
+            field_path,
+            reason,
+            optional_old_self,
+        }) => {
             let arguments = [
                 named("rule", rule),
                 named("message", message.as_deref().unwrap_or_default()),
                 named("message_expression", message_expression.as_deref().unwrap_or_default()),
-                if field_path.is_empty() { String::new() } else { format!("field_path = {}", path(field_path)) },
+                if field_path.is_empty() {
+                    String::new()
+                } else {
+                    format!("field_path = {}", path(field_path))
+                },
                 reason.as_ref().map(|it| format!("reason = {}", name(it))).unwrap_or_default(),
                 if *optional_old_self { "optional_old_self".into() } else { String::new() },
             ];

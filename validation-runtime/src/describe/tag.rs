@@ -185,7 +185,10 @@ pub struct KeyPart {
 pub enum Argument {
     Nothing,
     Constant(Literal),
-    Field { path: Vec<String>, or: Option<Literal> },
+    Field {
+        path: Vec<String>,
+        or: Option<Literal>,
+    },
     Size(u64),
     /// A pattern, or the name of a format.
     Text(String),
@@ -226,17 +229,46 @@ macro_rules! inner_tags {
 /// The rules that are not in the table of those that judge one value.
 macro_rules! others {
     () => {
-        Rule::EnumExclude | Rule::ListType(_) | Rule::Unique(_) | Rule::ListMapKey(_) | Rule::CustomUnique
-            | Rule::EachVal(_) | Rule::EachKey(_) | Rule::Subfield { .. } | Rule::Item { .. }
-            | Rule::Entry { .. } | Rule::IfInt(_) | Rule::IfString(_) | Rule::Member { .. }
-            | Rule::UnionDiscriminator { .. } | Rule::ModeDiscriminator { .. } | Rule::IfMode { .. }
-            | Rule::When { .. } | Rule::DependentRequired(_) | Rule::DependentForbidden(_)
-            | Rule::KeyOf(_) | Rule::NotKeyOf(_) | Rule::UniqueBy(_) | Rule::Total { .. }
-            | Rule::Matching { .. } | Rule::Message { .. } | Rule::Custom { .. } | Rule::Cel(_)
-            | Rule::IfEnabled { .. } | Rule::IfDisabled { .. } | Rule::IfSubresource { .. }
-            | Rule::IfNotSubresource { .. } | Rule::Alpha { .. } | Rule::Beta { .. } | Rule::Warn(_)
-            | Rule::Tightened(_) | Rule::Relaxed { .. } | Rule::Opaque | Rule::Sensitive
-            | Rule::Partial | Rule::With(_)
+        Rule::EnumExclude
+            | Rule::ListType(_)
+            | Rule::Unique(_)
+            | Rule::ListMapKey(_)
+            | Rule::CustomUnique
+            | Rule::EachVal(_)
+            | Rule::EachKey(_)
+            | Rule::Subfield { .. }
+            | Rule::Item { .. }
+            | Rule::Entry { .. }
+            | Rule::IfInt(_)
+            | Rule::IfString(_)
+            | Rule::Member { .. }
+            | Rule::UnionDiscriminator { .. }
+            | Rule::ModeDiscriminator { .. }
+            | Rule::IfMode { .. }
+            | Rule::When { .. }
+            | Rule::DependentRequired(_)
+            | Rule::DependentForbidden(_)
+            | Rule::KeyOf(_)
+            | Rule::NotKeyOf(_)
+            | Rule::UniqueBy(_)
+            | Rule::Total { .. }
+            | Rule::Matching { .. }
+            | Rule::Message { .. }
+            | Rule::Custom { .. }
+            | Rule::Cel(_)
+            | Rule::IfEnabled { .. }
+            | Rule::IfDisabled { .. }
+            | Rule::IfSubresource { .. }
+            | Rule::IfNotSubresource { .. }
+            | Rule::Alpha { .. }
+            | Rule::Beta { .. }
+            | Rule::Warn(_)
+            | Rule::Tightened(_)
+            | Rule::Relaxed { .. }
+            | Rule::Opaque
+            | Rule::Sensitive
+            | Rule::Partial
+            | Rule::With(_)
     };
 }
 

@@ -11,9 +11,9 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 pub use list::ErrorList;
 pub use path::{FieldPath, Segment};
-pub(crate) use text::sentence;
 pub use text::Shown;
 use text::cut;
+pub(crate) use text::sentence;
 use validation_language::Reason;
 use validation_language::wording::{MAX_QUOTED_CHARS, Printable};
 

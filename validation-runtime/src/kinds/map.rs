@@ -158,7 +158,9 @@ impl<M: Mapping<Key: Value, Value: Value<V>>, V> Collection for Map<M, V> {
     ) {
         if !ItemKind::<Self>::NESTS || pair.scope.deepen() {
             let base = pair.scope.base::<U>();
-            Self::for_each::<U>(&pair, |(key, new, old)| visit(base.child(Step::Key(key)), new, old));
+            Self::for_each::<U>(&pair, |(key, new, old)| {
+                visit(base.child(Step::Key(key)), new, old)
+            });
         }
     }
 

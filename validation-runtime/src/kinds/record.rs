@@ -90,8 +90,8 @@ struct ShowPayload(Option<Shown>);
 
 impl Visitor for ShowPayload {
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
-        self.0 =
-            shown::<T, V>(value).filter(|_| matches!(label.step, Step::Stay) && !label.is_sensitive);
+        self.0 = shown::<T, V>(value)
+            .filter(|_| matches!(label.step, Step::Stay) && !label.is_sensitive);
         false
     }
 }

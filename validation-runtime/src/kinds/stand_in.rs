@@ -48,7 +48,8 @@ pub struct Cloned;
 /// `T` is only `PartialEq`, so respelling a listed field counts as a change of the whole.
 pub struct Compared;
 
-pub type BestUnlisted<const RULES: bool, const CLONE: bool> = If<RULES, Known, If<CLONE, Cloned, Compared>>;
+pub type BestUnlisted<const RULES: bool, const CLONE: bool> =
+    If<RULES, Known, If<CLONE, Cloned, Compared>>;
 
 impl<T: Record> Unlisted<T> for Known {
     const LABELS: &'static [Label] = T::LABELS;
@@ -69,11 +70,12 @@ impl<T: Record> Unlisted<T> for Known {
 impl<T: Clone + PartialEq> Unlisted<T> for Cloned {
     fn zip<L: Listed<T>>(a: &T, b: &T, visitor: &mut impl Visitor) -> bool {
         visitor.unlisted(|| {
-            is_equal(a, b) || (!L::are_identical(a, b) && {
-                let mut copy = a.clone();
-                L::swap(&mut copy, &mut b.clone());
-                is_equal(&copy, b)
-            })
+            is_equal(a, b)
+                || (!L::are_identical(a, b) && {
+                    let mut copy = a.clone();
+                    L::swap(&mut copy, &mut b.clone());
+                    is_equal(&copy, b)
+                })
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::foreign::Unknown;
-use crate::value::presence::{Always, Optional};
+use crate::value::presence::{Always, Optional, Presence};
 use crate::value::{Compare, Items, Kind, Leaf, Pair, Peel, Plain, Refine, Traits, Value};
 use crate::walk::{Flow, Mode};
 
@@ -14,7 +14,11 @@ impl<T: Peel<V> + ?Sized, V, R: Refine> Peel<With<V, R>> for T {
     type Kind = <T::Kind as Kind>::Refined<R>;
     type Presence = T::Presence;
 
-    const TRAITS: Traits = T::TRAITS.and(R::TRAITS);
+    // What cannot be `None` itself says nothing of an `Option` around it.
+    const TRAITS: Traits = match R::TRAITS.has(Traits::EMPTY_COUNTS) && !T::Presence::OPTIONAL {
+        true => T::TRAITS,
+        false => T::TRAITS.and(R::TRAITS),
+    };
 
     #[inline]
     fn leaf(this: &Self) -> Option<&Leaf<T, V>> {

@@ -90,7 +90,11 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 
     #[inline]
-    pub fn equals(self, teller: Teller, value: impl Operand<<Domain<S> as Single>::Checked>) -> Truth
+    pub fn equals(
+        self,
+        teller: Teller,
+        value: impl Operand<<Domain<S> as Single>::Checked>,
+    ) -> Truth
     where
         Domain<S>: Single,
     {
@@ -123,16 +127,23 @@ impl<'a, S: Site> Slot<'a, S> {
     {
         if teller.listens() {
             let is_secret = self.pair.scope.is_sensitive();
-            let spelled =
-                fmt::from_fn(|f| if is_secret { f.write_str(wording::CERTAIN_VALUE) } else { value.spell(f) });
+            let spelled = fmt::from_fn(|f| {
+                if is_secret { f.write_str(wording::CERTAIN_VALUE) } else { value.spell(f) }
+            });
             teller.say(wording::contains(teller.name(&self.pair.scope), holds, spelled));
         }
-        let is_it = |item| atom_of::<_, ItemView<S>>(item).is_some_and(|it| Some(it) == value.atom());
+        let is_it =
+            |item| atom_of::<_, ItemView<S>>(item).is_some_and(|it| Some(it) == value.atom());
         self.satisfies(|list| list.items().any(is_it)).is(holds)
     }
 
     #[inline]
-    pub fn some(self, teller: Teller, holds: bool, test: impl Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth) -> Truth
+    pub fn some(
+        self,
+        teller: Teller,
+        holds: bool,
+        test: impl Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth,
+    ) -> Truth
     where
         S::Kind: ListKind,
     {

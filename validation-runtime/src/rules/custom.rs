@@ -5,7 +5,9 @@ use std::cell::LazyCell;
 use validation_language::parse::Unit;
 
 use crate::error::Shown;
-use crate::value::{Compare, Inspector, Kind, Label, ListOrder, Record, Site, Slot, Traits, Value, Visitor};
+use crate::value::{
+    Compare, Inspector, Kind, Label, ListOrder, Record, Site, Slot, Traits, Value, Visitor,
+};
 use crate::walk::{Atom, Comparison, Flow, Likeness, Mode, Scope};
 use crate::{Error, FieldPath, Operation};
 
@@ -66,7 +68,8 @@ impl Context<'_> {
         error.value.take_if(|_| self.is_sensitive());
         self.scope.run().add(self.scope.stage, || {
             error.rule = self.scope.rule;
-            error.detail = self.scope.detail(error.reason(), std::mem::take(&mut error.detail), None);
+            error.detail =
+                self.scope.detail(error.reason(), std::mem::take(&mut error.detail), None);
             if self.scope.facts.has(Flow::CONVERTED) {
                 error.field = self.scope.sent_path();
             }
@@ -85,7 +88,8 @@ impl<S: Site> Slot<'_, S> {
     pub(crate) fn sees_secret(&self) -> bool {
         let secrets = Secrets(self.pair.scope.comparison(Likeness::Exact));
         let holds_secret = |leaf| S::Kind::inspect(leaf, secrets);
-        self.pair.scope.is_sensitive() || self.value().into_iter().chain(self.stored()).any(holds_secret)
+        self.pair.scope.is_sensitive()
+            || self.value().into_iter().chain(self.stored()).any(holds_secret)
     }
 
     /// A rule that names its inputs.
@@ -96,20 +100,17 @@ impl<S: Site> Slot<'_, S> {
         rule: impl FnOnce(&S::Leaf, Option<&S::Leaf>, &Context),
     ) {
         let scope = self.pair.scope;
-        if !scope.runs_costly_rules::<S::Mode>()
-            || scope.facts.has(Flow::CLEARED)
-            || (self.baseline().is_some() && !changed())
-        {
+        if scope.facts.has(Flow::CLEARED) || (self.baseline().is_some() && !changed()) {
             return;
         }
         let secret = LazyCell::new(|| self.sees_secret());
         let sees_secret: &dyn Fn() -> bool = &|| *secret;
         let context = Context { scope, sees_secret: S::Mode::EXPLAINS.then_some(sees_secret) };
         let call = |value: &S::Leaf| rule(value, self.stored(), &context);
-        match self.value() {
+        scope.run_costly::<S::Mode>(|| match self.value() {
             Some(value) => call(value),
             None => S::Kind::with_empty(call),
-        }
+        });
     }
 }
 
@@ -119,7 +120,8 @@ struct Secrets<'a>(Comparison<'a>);
 
 impl Secrets<'_> {
     fn are_in<T: Value<V> + ?Sized, V>(self, value: &T) -> bool {
-        let inside = |leaf| self.0.deeper().is_none_or(|inside| T::Kind::inspect(leaf, Self(inside)));
+        let inside =
+            |leaf| self.0.deeper().is_none_or(|inside| T::Kind::inspect(leaf, Self(inside)));
         T::TRAITS.has(Traits::SENSITIVE) || T::leaf(value).is_some_and(inside)
     }
 }
@@ -143,11 +145,18 @@ impl Inspector for Secrets<'_> {
         false
     }
 
-    fn list<'a, T: Value<V> + 'a, V>(self, mut items: impl Iterator<Item = &'a T>, _: ListOrder) -> bool {
+    fn list<'a, T: Value<V> + 'a, V>(
+        self,
+        mut items: impl Iterator<Item = &'a T>,
+        _: ListOrder,
+    ) -> bool {
         items.any(|item| self.are_in::<T, V>(item))
     }
 
-    fn map<'a, K: 'a, T: Value<V> + 'a, V>(self, mut entries: impl Iterator<Item = (&'a K, &'a T)>) -> bool {
+    fn map<'a, K: 'a, T: Value<V> + 'a, V>(
+        self,
+        mut entries: impl Iterator<Item = (&'a K, &'a T)>,
+    ) -> bool {
         entries.any(|(_, value)| self.are_in::<T, V>(value))
     }
 

@@ -91,7 +91,9 @@ impl<'a, S: Site> Slot<'a, S> {
     pub fn group(self, quorum: Quorum, members: &[Member]) {
         let allowed = |set| quorum.allows(set) || (set == 0 && self.demands_nothing());
         if let Some(stage) = failing_stage(members, allowed)
-            && self.must_explain_group(members.iter().any(|it| it.counts_at(stage) && it.set.changed()))
+            && self.must_explain_group(
+                members.iter().any(|it| it.counts_at(stage) && it.set.changed()),
+            )
         {
             refuse_count(Scope { stage, ..self.pair.scope }, quorum, members);
         }
@@ -115,7 +117,9 @@ impl<'a, S: Site> Slot<'a, S> {
         for one @ Selectable { member, is_selected, .. } in members {
             let changed = |stage| {
                 discriminator.input_changed()
-                    || members.iter().any(|it| it.member.counts_at(stage) && it.member.set.changed())
+                    || members
+                        .iter()
+                        .any(|it| it.member.counts_at(stage) && it.member.set.changed())
             };
             if let Some(stage) = member.stage.filter(|_| member.set.now != *is_selected)
                 && !(self.demands_nothing() && (*is_selected || !discriminator.is_set()))
@@ -138,7 +142,8 @@ impl<'a, S: Site> Slot<'a, S> {
         if trigger.is_set()
             && dependent.is_set() != required
             && !self.demands_nothing()
-            && self.must_explain_group(trigger.presence().changed() || dependent.presence().changed())
+            && self
+                .must_explain_group(trigger.presence().changed() || dependent.presence().changed())
         {
             let at = Scope { trail: dependent.pair.scope.trail, ..self.pair.scope };
             refuse_dependent(at, required, trigger.pair.scope.trail.step);
@@ -148,7 +153,8 @@ impl<'a, S: Site> Slot<'a, S> {
     /// A group whose holder was `None` or an empty list was never judged, so it counts as changed.
     #[inline]
     fn must_explain_group(self, changed: bool) -> bool {
-        let is_new = || self.baseline().flatten().is_none_or(S::Kind::is_empty) && !self.is_unchanged();
+        let is_new =
+            || self.baseline().flatten().is_none_or(S::Kind::is_empty) && !self.is_unchanged();
         (self.value().is_some() || S::Kind::COLLECTION)
             && (changed || is_new())
             && self.pair.scope.explains::<S::Mode>()
@@ -170,7 +176,10 @@ impl<'a, S: Site> Slot<'a, S> {
         {
             let listed = holder.pair.scope.trail.words(listed);
             let scope = Scope { stage, ..self.pair.scope };
-            scope.report(Finding::of(ValueTag::Forbidden, None), format_args!("{ONLY}{WHEN}{listed}"));
+            scope.report(
+                Finding::of(ValueTag::Forbidden, None),
+                format_args!("{ONLY}{WHEN}{listed}"),
+            );
         }
     }
 }
@@ -178,11 +187,15 @@ impl<'a, S: Site> Slot<'a, S> {
 #[cold]
 fn refuse_count(scope: Scope, quorum: Quorum, members: &[Member]) {
     let in_force = members.iter().filter(|member| member.counts_at(scope.stage));
-    let name = |member: &Member| member.sought.map_or_else(|| label(&scope, member.label), |name| name());
+    let name =
+        |member: &Member| member.sought.map_or_else(|| label(&scope, member.label), |name| name());
     let set = in_force.clone().filter(|member| member.set.now).map(name);
     let (has_any, found) = (set.clone().next().is_some(), joined(set, ", "));
     let aside = format_args!(", but has {found}");
-    let finding = Finding { aside: has_any.then_some(aside), ..Finding::new(Reason::Invalid, quorum.origin()) };
+    let finding = Finding {
+        aside: has_any.then_some(aside),
+        ..Finding::new(Reason::Invalid, quorum.origin())
+    };
     scope.report(finding, format_args!("{}", quorum.demand(joined(in_force.map(name), ", "))));
 }
 

@@ -14,7 +14,9 @@ use crate::kinds::list::{List, Sequence};
 use crate::kinds::map::{Map, Mapping};
 use crate::kinds::record::Key;
 use crate::value::domain::{ComparesWith, Exact};
-use crate::value::{Compare, Domain, Kind, Label, Peel, Plain, Site, Slot, Value, Visitor, atom_of};
+use crate::value::{
+    Compare, Domain, Kind, Label, Peel, Plain, Site, Slot, Value, Visitor, atom_of,
+};
 use crate::walk::{Atom, Finding, Hasher, finish, random_hasher};
 
 #[diagnostic::on_unimplemented(
@@ -199,7 +201,10 @@ impl<'a, S: Site> Slot<'a, S> {
             // A value that is among secrets is one.
             let value = self.shown().filter(|_| wanted || !names.holder.pair.scope.is_sensitive());
             let demand = names_item(wanted, names.holder);
-            self.pair.scope.report(Finding { value, ..Finding::new(reason, origin) }, format_args!("{demand}"));
+            self.pair.scope.report(
+                Finding { value, ..Finding::new(reason, origin) },
+                format_args!("{demand}"),
+            );
         }
     }
 }

@@ -31,7 +31,10 @@ type Selection<'a, S, F> =
 
 impl<'a, S: Site> Slot<'a, S> {
     #[inline]
-    pub fn matching<F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth>(self, test: F) -> Filter<'a, S, F>
+    pub fn matching<F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth>(
+        self,
+        test: F,
+    ) -> Filter<'a, S, F>
     where
         S::Kind: ListKind,
     {
@@ -50,7 +53,9 @@ impl<'a, S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth>
     }
 }
 
-impl<'a, S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Filtered<'a, S, F> {
+impl<'a, S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth>
+    Filtered<'a, S, F>
+{
     #[inline]
     pub fn slot(&'a self) -> Slot<'a, Of<Selection<'a, S, F>, Emptiable, S::Mode>> {
         let list = &self.filter.list;
@@ -60,13 +65,17 @@ impl<'a, S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth>
     }
 }
 
-impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Tell for Filter<'_, S, F> {
+impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Tell
+    for Filter<'_, S, F>
+{
     fn tell(&self, teller: Teller) {
         (self.test)(self.list.lone_item(None), teller);
     }
 }
 
-impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Sequence for Selected<'_, S, F> {
+impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Sequence
+    for Selected<'_, S, F>
+{
     type Item = Item<S>;
     type Hashed = <S::Leaf as Sequence>::Hashed;
 

@@ -149,9 +149,7 @@ impl Display for Real {
     }
 }
 
-impl<const ID: u64, const Q: bool, const D: bool, const T: bool> Display
-    for Spelling<ID, Q, D, T>
-{
+impl<const ID: u64, const Q: bool, const D: bool, const T: bool> Display for Spelling<ID, Q, D, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Quoted(self.0.text).fmt(f)
     }

@@ -10,8 +10,8 @@ use crate::kinds::record::Fields;
 use crate::value::domain::Single;
 use crate::value::presence::Optional;
 use crate::value::{
-    self, Collection, Field, ItemKind, Kind, Label, Leaf, Of, Pair, Peel, Plain, Rule, Site, SiteOf,
-    Slot, SlotOf, Value, atom_of,
+    self, Collection, Field, ItemKind, Kind, Label, Leaf, Of, Pair, Peel, Plain, Rule, Site,
+    SiteOf, Slot, SlotOf, Value, atom_of,
 };
 use crate::walk::{Flow, Likeness, Mode, Scope, Step, when};
 
@@ -149,7 +149,9 @@ macro_rules! each {
                     #[cfg_attr(not(debug_assertions), inline(always))]
                     |scope, new, old| {
                         let item = <$type as Value<$view>>::slot::<S::Mode>(scope, Some(new), old);
-                        if let Some(item) = if S::Mode::UPDATE { item.changed() } else { Some(item) } {
+                        if let Some(item) =
+                            if S::Mode::UPDATE { item.changed() } else { Some(item) }
+                        {
                             tags(item);
                         }
                     },
@@ -171,20 +173,29 @@ impl<'a, S: Site> Slot<'a, S> {
         Projected { parent: self, new: self.value().map(&get), old: self.stored().map(&get) }
     }
 
-    /// The first item that `matches`. Of stored items that do, it pairs with an equal one if it can.
+    /// The first item that `matches`. It pairs with the first stored one, unless copies changed places.
     #[inline]
     pub fn item(&'a self, matches: impl Fn(Candidate<ItemKind<S::Kind>>) -> bool) -> Found<'a, S>
     where
         S::Kind: ListKind,
     {
-        let is_it = |item: &&Item<S>| <Item<S>>::leaf(item).is_some_and(|it| matches(Candidate(it)));
+        let is_it =
+            |item: &&Item<S>| <Item<S>>::leaf(item).is_some_and(|it| matches(Candidate(it)));
         let new = self.value().and_then(|list| list.numbered().find(|(_, item)| is_it(item)));
         let old = when!(<S::Mode as Mode>::Update, {
-            let mut stored = self.stored().into_iter().flat_map(Sequence::items).filter(is_it);
+            let copies = |list: Option<&'a S::Leaf>| {
+                list.into_iter().flat_map(Sequence::items).filter(is_it)
+            };
             let equal = self.pair.scope.comparison(Likeness::Equal);
-            let first = stored.next();
-            let is_equal = |old: &&Item<S>| new.is_some_and(|it| value::same::<_, ItemView<S>>(it.1, *old, equal));
-            stored.find(is_equal).filter(|_| !first.as_ref().is_some_and(is_equal)).or(first)
+            let is_equal = |old: &&Item<S>| {
+                new.is_some_and(|it| value::same::<_, ItemView<S>>(it.1, *old, equal))
+            };
+            let stored = copies(self.stored()).count();
+            let may_have_moved = stored > 1 && stored == copies(self.value()).count();
+            copies(self.stored())
+                .filter(|_| may_have_moved)
+                .find(is_equal)
+                .or_else(|| copies(self.stored()).next())
         });
         self.found(new.map(|(index, item)| (Step::Index(index), item)), old.flatten())
     }
@@ -204,7 +215,11 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 
     #[inline]
-    fn found(&'a self, new: Option<(Step<'a>, &'a Item<S>)>, old: Option<&'a Item<S>>) -> Found<'a, S>
+    fn found(
+        &'a self,
+        new: Option<(Step<'a>, &'a Item<S>)>,
+        old: Option<&'a Item<S>>,
+    ) -> Found<'a, S>
     where
         S::Kind: Collection,
     {
@@ -227,7 +242,11 @@ impl<'a, S: Site> Slot<'a, S> {
     where
         S::Leaf: IntOrStr,
     {
-        alternative(self.pair.scope, self.value()?.string(), self.stored().and_then(IntOrStr::string))
+        alternative(
+            self.pair.scope,
+            self.value()?.string(),
+            self.stored().and_then(IntOrStr::string),
+        )
     }
 
     /// Lets the compiler look at the fields that `list_map_key` names.

@@ -87,7 +87,9 @@ fn refuse(scope: Scope, format: &'static formats::Format, text: &str) {
     // A type that has such a format is often given it again, for its bounds' sake.
     if format.unit.is_some() {
         let path = scope.sent_path();
-        if scope.run().has(scope.stage, |it| it.origin() == Some(format.origin) && *it.field() == path)
+        if scope
+            .run()
+            .has(scope.stage, |it| it.origin() == Some(format.origin) && *it.field() == path)
             && !scope.facts.has(Flow::KEY)
         {
             return;

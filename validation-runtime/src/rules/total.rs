@@ -122,7 +122,10 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 
     #[inline]
-    pub fn total<D: Adds, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Sum<D>>(self, addend: F) -> Total<'a, S, F, D>
+    pub fn total<D: Adds, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Sum<D>>(
+        self,
+        addend: F,
+    ) -> Total<'a, S, F, D>
     where
         S::Kind: ListKind,
     {
@@ -137,7 +140,9 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 }
 
-impl<'a, S: Site<Kind: ListKind>, D: Adds, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Sum<D>> Total<'a, S, F, D> {
+impl<'a, S: Site<Kind: ListKind>, D: Adds, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Sum<D>>
+    Total<'a, S, F, D>
+{
     #[inline]
     pub fn slot(&'a self) -> Slot<'a, Of<Scalar<Sum<D>>, Always, S::Mode>> {
         let scope = self.list.pair.scope.beside::<S::Mode>(Step::Total(self));
@@ -147,7 +152,9 @@ impl<'a, S: Site<Kind: ListKind>, D: Adds, F: Fn(Slot<'_, ItemSite<S>>, Teller) 
     }
 }
 
-impl<S: Site<Kind: ListKind>, D, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Sum<D>> Tell for Total<'_, S, F, D> {
+impl<S: Site<Kind: ListKind>, D, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Sum<D>> Tell
+    for Total<'_, S, F, D>
+{
     fn tell(&self, teller: Teller) {
         (self.addend)(self.list.lone_item(None), teller);
     }

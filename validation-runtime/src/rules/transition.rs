@@ -125,13 +125,22 @@ impl<S: Site> Slot<'_, S> {
     where
         S::Kind: Collection,
     {
-        let (Some(these), scope, mut flow) = (these, self.pair.scope, Flow::GO) else { return Flow::GO };
+        let (Some(these), scope, mut flow) = (these, self.pair.scope, Flow::GO) else {
+            return Flow::GO;
+        };
         S::Kind::missing_items(these, those, scope.base::<S::Mode>(), |at, item, name| {
             let is_list_item = matches!(at.trail.step, Step::Index(_));
             let is_removed = tag == ValueTag::NoRemoveItem && is_list_item;
-            if !(is_removed && Peel::<<S::Kind as Collection>::View>::leaf(item).is_some_and(ItemKind::<S::Kind>::is_malformed)) {
+            if !(is_removed
+                && Peel::<<S::Kind as Collection>::View>::leaf(item)
+                    .is_some_and(ItemKind::<S::Kind>::is_malformed))
+            {
                 // A removed item has no position in the new list.
-                refuse_item(if is_removed { scope } else { Scope { trail: at.trail, ..scope } }, tag, name);
+                refuse_item(
+                    if is_removed { scope } else { Scope { trail: at.trail, ..scope } },
+                    tag,
+                    name,
+                );
                 flow = Flow::FAIL;
             }
         });
@@ -142,7 +151,8 @@ impl<S: Site> Slot<'_, S> {
 #[cold]
 fn refuse_change(scope: Scope, tag: ValueTag, value: Option<Shown>, stored: Option<Shown>) {
     // It tells what to go back to.
-    let before = stored.filter(|_| !scope.is_sensitive()).map(|stored| format!(" (it was {stored})"));
+    let before =
+        stored.filter(|_| !scope.is_sensitive()).map(|stored| format!(" (it was {stored})"));
     let before = before.unwrap_or_default();
     let aside = format_args!("{before}");
     let finding = Finding { aside: Some(aside), ..Finding::of(tag, value) };

@@ -34,7 +34,10 @@ impl<'a, S: Site> Slot<'a, S> {
     where
         S::Kind: ListKind,
     {
-        self.forbid_repeats("uniqueBy", ByFields::<S, _>(&self.pair.scope, &fields, std::marker::PhantomData));
+        self.forbid_repeats(
+            "uniqueBy",
+            ByFields::<S, _>(&self.pair.scope, &fields, std::marker::PhantomData),
+        );
     }
 
     #[inline]
@@ -43,7 +46,8 @@ impl<'a, S: Site> Slot<'a, S> {
         S::Kind: ListKind,
     {
         let Some(new) = self.pair.new.filter(|new| new.len() > 1) else { return };
-        let near_the_edit = when!(<S::Mode as Mode>::Update, self.repeats_near_the_edit(new, criterion));
+        let near_the_edit =
+            when!(<S::Mode as Mode>::Update, self.repeats_near_the_edit(new, criterion));
         if near_the_edit.flatten().unwrap_or_else(|| has_repeats(new.items(), criterion))
             && self.pair.scope.explains::<S::Mode>()
         {
@@ -53,7 +57,11 @@ impl<'a, S: Site> Slot<'a, S> {
 
     /// Whether an item that moved or came has a copy, if few enough did to tell by looking at them.
     #[inline]
-    fn repeats_near_the_edit(self, new: &S::Leaf, criterion: impl Criterion<Item<S>>) -> Option<bool>
+    fn repeats_near_the_edit(
+        self,
+        new: &S::Leaf,
+        criterion: impl Criterion<Item<S>>,
+    ) -> Option<bool>
     where
         S::Kind: ListKind,
     {
@@ -82,9 +90,13 @@ impl<'a, S: Site> Slot<'a, S> {
             let first = ptr::from_ref(in_new.first(item).unwrap_or(item)).addr();
             let (first_position, copy) = seen.entry(first).or_insert((position, 0));
             *copy += 1;
-            let mut stored = || in_old.as_mut().and_then(|old| old.copies(item)).map_or(0, |old| old.count);
+            let mut stored =
+                || in_old.as_mut().and_then(|old| old.copies(item)).map_or(0, |old| old.count);
             if *copy > 1 && *copy > stored() {
-                let finding = Finding { value: criterion.show(item), ..Finding::new(Reason::Duplicate, origin) };
+                let finding = Finding {
+                    value: criterion.show(item),
+                    ..Finding::new(Reason::Duplicate, origin)
+                };
                 let at = self.pair.scope.child::<S::Mode>(Step::Index(position));
                 at.report(finding, format_args!("repeats item {first_position}"));
             }
@@ -107,7 +119,9 @@ impl Reader<'_> {
         match self {
             Self::Same => return !slot.input_changed(),
             Self::Hash(state) => match slot.value().filter(|leaf| !S::Kind::is_empty(leaf)) {
-                Some(leaf) => S::Equality::hash(leaf, state, slot.pair.scope.comparison(Likeness::Equal)),
+                Some(leaf) => {
+                    S::Equality::hash(leaf, state, slot.pair.scope.comparison(Likeness::Equal))
+                }
                 None => state.write_u8(0),
             },
             Self::Show(text, teller) => show(text, *teller, &slot.pair.scope, slot.shown()),
@@ -129,9 +143,15 @@ impl Reader<'_> {
 }
 
 fn show(text: &mut String, teller: Teller, scope: &Scope, value: Option<Shown>) {
-    let (Some(value), name) = (value.filter(|_| !scope.is_sensitive()), teller.name(scope)) else { return };
+    let (Some(value), name) = (value.filter(|_| !scope.is_sensitive()), teller.name(scope)) else {
+        return;
+    };
     let lead = if text.is_empty() { '{' } else { ',' };
-    _ = if name.is_root() { write!(text, "{value}") } else { write!(text, "{lead}\"{name}\":{value}") };
+    _ = if name.is_root() {
+        write!(text, "{value}")
+    } else {
+        write!(text, "{lead}\"{name}\":{value}")
+    };
 }
 
 /// Items that agree in the fields that `F` reads.
@@ -145,15 +165,17 @@ impl<S, F> Clone for ByFields<'_, S, F> {
     }
 }
 
-impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S, Update>>, &mut Reader) -> bool> ByFields<'_, S, F> {
+impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S, Update>>, &mut Reader) -> bool>
+    ByFields<'_, S, F>
+{
     #[inline]
     fn read(self, a: &Item<S>, b: Option<&Item<S>>, mut reader: Reader) -> bool {
         self.1(<Item<S>>::slot::<Update>(*self.0, Some(a), b), &mut reader)
     }
 }
 
-impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S, Update>>, &mut Reader) -> bool> Criterion<Item<S>>
-    for ByFields<'_, S, F>
+impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S, Update>>, &mut Reader) -> bool>
+    Criterion<Item<S>> for ByFields<'_, S, F>
 {
     #[inline]
     fn same(self, a: &Item<S>, b: &Item<S>) -> bool {

@@ -78,7 +78,7 @@ impl<S: Site> Slot<'_, S> {
         match self.pair.scope.stage {
             Stage::Enforced => gates,
             Stage::Lifted => gates.only_advisory(Flow::FAIL),
-            Stage::Warned | Stage::Shadowed => gates.only_advisory(gates),
+            Stage::Warned | Stage::Shadowed | Stage::Dormant => gates.only_advisory(gates),
         }
     }
 
@@ -108,7 +108,9 @@ impl<S: Site> Slot<'_, S> {
     fn stored_fails(self, tags: impl FnOnce(Slot<'_, S>)) -> bool {
         let (run, own) = (Run::silent(self.pair.scope.run().operation), self.pair.scope);
         let start = Scope { level: own.level, ..Scope::start(&run) };
-        let scope = start.child::<S::Mode>(Step::Stay).with(Flow::PARTIAL.when(own.facts.has(Flow::PARTIAL)));
+        let scope = start
+            .child::<S::Mode>(Step::Stay)
+            .with(Flow::PARTIAL.when(own.facts.has(Flow::PARTIAL)));
         tags(Slot { pair: Pair { scope, ..self.as_stored().pair } });
         run.has_errors.get()
     }

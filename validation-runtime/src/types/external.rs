@@ -4,12 +4,12 @@
 mod chrono {
     use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 
-    use crate::walk::Atom;
     use crate::error::Shown;
-    use crate::value::domain::{Duration, Time};
     use crate::kinds::foreign::Token;
-    use crate::value::presence::{Always, BareNumber};
     use crate::types::scalars::{leaf, primitive};
+    use crate::value::domain::{Duration, Time};
+    use crate::value::presence::{Always, BareNumber};
+    use crate::walk::Atom;
 
     fn nanoseconds(seconds: i64, fraction: impl Into<i128>) -> i128 {
         i128::from(seconds) * 1_000_000_000 + fraction.into()

@@ -58,7 +58,9 @@ impl Kind for AnyJson {
 impl Compare for AnyJson {
     fn same(a: &Json, b: &Json, comparison: Comparison) -> bool {
         match (a, b) {
-            (Json::Number(a), Json::Number(b)) if !comparison.is(Likeness::Exact) => atom(a) == atom(b),
+            (Json::Number(a), Json::Number(b)) if !comparison.is(Likeness::Exact) => {
+                atom(a) == atom(b)
+            }
             (Json::Array(a), Json::Array(b)) => List::<[Json]>::same(a, b, comparison),
             (Json::Object(a), Json::Object(b)) => Map::<Object>::same(a, b, comparison),
             _ => a == b,

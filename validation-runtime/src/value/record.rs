@@ -58,7 +58,11 @@ impl<'a, M: Mode> Parent<'a, M> {
 
     /// The slot of the struct itself, whose kind is `K`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn slot<K: Compare>(self, new: &'a K::Leaf, old: &'a K::Leaf) -> Slot<'a, Of<K, Always, M>> {
+    pub fn slot<K: Compare>(
+        self,
+        new: &'a K::Leaf,
+        old: &'a K::Leaf,
+    ) -> Slot<'a, Of<K, Always, M>> {
         let old = if M::UPDATE && self.is_paired() { Some(Some(old)) } else { None };
         let scope = self.0.child(Step::Stay);
         Slot { pair: Pair { scope, new: Some(new), old, window: Window::ALL } }

@@ -200,8 +200,10 @@ impl<'a, S: Site> Slot<'a, S> {
         let (scope, new) = (&self.pair.scope, self.pair.new);
         let (empty_counts, comparison) =
             (scope.facts.has(Flow::EMPTY_COUNTS), scope.comparison(likeness));
-        when!(<S::Mode as Mode>::Update, same_leaf::<S::Equality>(new, old, empty_counts, comparison))
-            == Some(true)
+        when!(
+            <S::Mode as Mode>::Update,
+            same_leaf::<S::Equality>(new, old, empty_counts, comparison)
+        ) == Some(true)
     }
 
     /// Notes that a rule failed, and says whether to write its error. An unchanged value has none.

@@ -17,8 +17,9 @@ pub struct Run<'a> {
     pub(crate) has_errors: Cell<bool>,
     pub(crate) too_deep: Cell<bool>,
     /// The steps that costly rules have taken: those that are enforced, and the others.
-    #[cfg_attr(not(feature = "cel"), expect(dead_code))]
     pub(crate) work: [Cell<usize>; 2],
+    /// How many of them passed before anything was found.
+    pub(crate) costly_passes: Cell<usize>,
     /// `None` in a run that only says yes or no.
     findings: Option<&'a RefCell<Findings>>,
 }
@@ -42,14 +43,20 @@ impl<'a> Run<'a> {
             has_errors: Cell::new(false),
             too_deep: Cell::new(false),
             work: [Cell::new(0), Cell::new(0)],
+            costly_passes: Cell::new(0),
             findings: None,
         }
     }
 
-    /// What `walk` finds, if anything.
-    pub(crate) fn report_of(operation: &Operation, walk: &dyn Fn(&Run)) -> Option<Report> {
+    /// What `walk` finds, if anything. It takes up the work that this run has done.
+    pub(crate) fn explain(&self, walk: &dyn Fn(&Run)) -> Option<Report> {
         let findings = RefCell::default();
-        let run = Run { findings: Some(&findings), ..Run::silent(operation) };
+        let run = Run {
+            findings: Some(&findings),
+            work: self.work.clone(),
+            costly_passes: self.costly_passes.clone(),
+            ..Run::silent(self.operation)
+        };
         walk(&run);
         let (is_clean, too_deep) = (run.is_clean(), run.too_deep.get());
         (!is_clean).then(|| findings.into_inner().into_report(too_deep))
@@ -106,7 +113,8 @@ impl Findings {
     fn into_report(mut self, too_deep: bool) -> Report {
         for (list, count) in self.kept.iter_mut().zip(self.counts) {
             if count > MAX_FINDINGS {
-                let detail = format!("only the first {MAX_FINDINGS} of {count} problems are listed");
+                let detail =
+                    format!("only the first {MAX_FINDINGS} of {count} problems are listed");
                 list.push(Error::too_many(FieldPath::root(), detail));
             }
         }
@@ -123,6 +131,6 @@ const fn list_of(stage: Stage) -> usize {
     match stage {
         Stage::Enforced => 0,
         Stage::Lifted | Stage::Warned => 1,
-        Stage::Shadowed => 2,
+        Stage::Shadowed | Stage::Dormant => 2,
     }
 }

@@ -123,7 +123,8 @@ impl Trail<'_> {
 
     fn path_of(&self, keeps: impl Fn(&Self) -> bool) -> FieldPath {
         let mut segments = Vec::with_capacity(4);
-        segments.extend(self.back().filter(|trail| keeps(trail)).filter_map(|it| it.step.segment()));
+        segments
+            .extend(self.back().filter(|trail| keeps(trail)).filter_map(|it| it.step.segment()));
         segments.reverse();
         FieldPath(segments)
     }
@@ -182,10 +183,17 @@ impl<'a> Scope<'a> {
         M::EXPLAINS
     }
 
-    /// Whether a costly rule is worth running. It is not in a first walk that has its answer.
+    /// Runs a rule that is too costly to run twice: the walk that explains a create skips those
+    /// that the first walk saw pass.
     #[inline]
-    pub(crate) fn runs_costly_rules<M: Mode>(&self) -> bool {
-        M::EXPLAINS || !self.run().is_suspect.get()
+    pub(crate) fn run_costly<M: Mode>(&self, rule: impl FnOnce()) {
+        let Run { is_suspect, costly_passes: passes, .. } = self.run();
+        if M::EXPLAINS && passes.get() > 0 {
+            passes.set(passes.get() - 1);
+        } else if M::EXPLAINS || !is_suspect.get() {
+            rule();
+            passes.set(passes.get() + usize::from(!M::EXPLAINS && !is_suspect.get()));
+        }
     }
 
     /// Goes one level of nesting further down, unless that is too deep.

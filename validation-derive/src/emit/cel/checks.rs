@@ -29,22 +29,33 @@ impl Emitter<'_> {
         let variants = self.item.variants.iter().flatten().map(|it| (&it.body, it.content_step()));
         let bodies = [(&self.item.body, PathStep::Stay)].into_iter().chain(variants);
         let mut checks = TokenStream::new();
-        for Root { ty, view, tags, content } in bodies.flat_map(|(body, step)| self.roots(body, &step)) {
+        for Root { ty, view, tags, content } in
+            bodies.flat_map(|(body, step)| self.roots(body, &step))
+        {
             let root = match bounds::concrete(&ty, self.item) {
                 Some(ty) if !generic => ty,
                 // What a parameter stands for has no outline, but the type's own fields do.
                 None if generic && ty == syn::parse_quote!(Self) => ty,
                 _ => continue,
             };
-            let found = calls(&code!(&__rt::cel::part::<#root, #view>), tags, &[], content.as_ref());
-            checks.extend(found.iter().map(|call| if generic { code!(const { #call };) } else { code!(const _: () = #call;) }));
+            let found =
+                calls(&code!(&__rt::cel::part::<#root, #view>), tags, &[], content.as_ref());
+            checks.extend(found.iter().map(|call| {
+                if generic { code!(const { #call };) } else { code!(const _: () = #call;) }
+            }));
         }
         checks
     }
 
     fn roots<'a>(&self, body: &'a Body, content: &PathStep) -> Vec<Root<'a>> {
-        let content = if let PathStep::Field(name) = content { Some(code!(Name(#name))) } else { None };
-        let own = Root { ty: syn::parse_quote!(Self), view: self.lens.clone(), tags: &body.tags, content };
+        let content =
+            if let PathStep::Field(name) = content { Some(code!(Name(#name))) } else { None };
+        let own = Root {
+            ty: syn::parse_quote!(Self),
+            view: self.lens.clone(),
+            tags: &body.tags,
+            content,
+        };
         let of_field = |field: &'a Field| {
             let tags = body.tags_of(field);
             Root { ty: field.ty.clone(), view: view::of(tags), tags, content: None }
@@ -55,7 +66,12 @@ impl Emitter<'_> {
 }
 
 /// A check for each value that the rules in `tags` read, `outer` hops away from `root`.
-fn calls(root: &TokenStream, tags: &[Tag], outer: &[TokenStream], content: Option<&TokenStream>) -> Vec<TokenStream> {
+fn calls(
+    root: &TokenStream,
+    tags: &[Tag],
+    outer: &[TokenStream],
+    content: Option<&TokenStream>,
+) -> Vec<TokenStream> {
     let inside = |tag: &Tag, hop| calls(root, &tag.tags, &[outer, &[hop]].concat(), None);
     let under = |tag: &Tag| match &tag.kind {
         Kind::Cel(cel) => {
@@ -65,15 +81,27 @@ fn calls(root: &TokenStream, tags: &[Tag], outer: &[TokenStream], content: Optio
             }))
         }
         // Another format would give the string another type than its field has.
-        _ if !matches!(tag.kind, Kind::Reach(Reach::EachVal)) && tag.tags.iter().any(|it| it.unit().is_some()) => Vec::new(),
+        _ if !matches!(tag.kind, Kind::Reach(Reach::EachVal))
+            && tag.tags.iter().any(|it| it.unit().is_some()) =>
+        {
+            Vec::new()
+        }
         Kind::Reach(Reach::Subfield(name)) => {
             let id = name.id();
             inside(tag, code!(Member(#id)))
         }
-        Kind::Reach(Reach::EachVal) if !outer.is_empty() && tag.tags.iter().any(|it| it.unit().is_some()) => Vec::new(),
+        Kind::Reach(Reach::EachVal)
+            if !outer.is_empty() && tag.tags.iter().any(|it| it.unit().is_some()) =>
+        {
+            Vec::new()
+        }
         Kind::Reach(Reach::EachVal | Reach::Item(_) | Reach::Entry(_)) => inside(tag, code!(Each)),
-        Kind::Reach(Reach::EachKey | Reach::IfString) => calls(&code!(&__rt::cel::text_part), &tag.tags, &[], None),
-        Kind::Reach(Reach::IfInt) => calls(&code!(&__rt::cel::part::<i32, __rt::Plain>), &tag.tags, &[], None),
+        Kind::Reach(Reach::EachKey | Reach::IfString) => {
+            calls(&code!(&__rt::cel::text_part), &tag.tags, &[], None)
+        }
+        Kind::Reach(Reach::IfInt) => {
+            calls(&code!(&__rt::cel::part::<i32, __rt::Plain>), &tag.tags, &[], None)
+        }
         _ => calls(root, &tag.tags, outer, content),
     };
     tags.iter().flat_map(under).collect()
@@ -81,7 +109,9 @@ fn calls(root: &TokenStream, tags: &[Tag], outer: &[TokenStream], content: Optio
 
 /// The hops to each value that a tag reads, and how its rule spells them.
 fn readings(cel: &Cel) -> impl Iterator<Item = (Vec<TokenStream>, String)> {
-    let rules = [(&cel.rule, Type::Bool)].into_iter().chain(cel.message_expression.iter().map(|it| (it, Type::String)));
+    let rules = [(&cel.rule, Type::Bool)]
+        .into_iter()
+        .chain(cel.message_expression.iter().map(|it| (it, Type::String)));
     rules.flat_map(move |(rule, result)| {
         ends(&rule.reads).into_iter().map(move |(route, is_used)| {
             let (mut hops, mut written) = (Vec::new(), "self".to_owned());
@@ -101,8 +131,14 @@ fn readings(cel: &Cel) -> impl Iterator<Item = (Vec<TokenStream>, String)> {
 
 /// The routes to the values of which no part is named, and whether each is used or only tested for.
 fn ends(reads: &Reads) -> Vec<(Route<'_>, bool)> {
-    let parts = reads.fields.iter().map(|(member, reads)| (Some(member), reads)).chain(reads.items.as_deref().map(|it| (None, it)));
-    let under = |(hop, part)| ends(part).into_iter().map(move |(route, is_used)| ([vec![hop], route].concat(), is_used));
+    let parts = reads
+        .fields
+        .iter()
+        .map(|(member, reads)| (Some(member), reads))
+        .chain(reads.items.as_deref().map(|it| (None, it)));
+    let under = |(hop, part)| {
+        ends(part).into_iter().map(move |(route, is_used)| ([vec![hop], route].concat(), is_used))
+    };
     let found = Vec::from_iter(parts.flat_map(under));
     if found.is_empty() { vec![(Vec::new(), reads.whole)] } else { found }
 }

@@ -17,11 +17,20 @@ impl Emitter<'_> {
             Some(variants) => variants.iter().flat_map(|it| self.variant_members(it)).collect(),
             None => self.members(None),
         };
-        members.extend(self.unlisted_handler().map(|it| (0, Vec::new(), code!(<#it as __rt::cel::Beside<Self>>::part()))));
-        let names = members.iter().map(|(id, route, _)| code!(__rt::cel::Member { id: #id, route: &[#(#route),*] }));
-        let is_name = |it: &Variant| it.body.style == Style::Unit && matches!(it.representation, Representation::External);
+        members.extend(
+            self.unlisted_handler()
+                .map(|it| (0, Vec::new(), code!(<#it as __rt::cel::Beside<Self>>::part()))),
+        );
+        let names = members
+            .iter()
+            .map(|(id, route, _)| code!(__rt::cel::Member { id: #id, route: &[#(#route),*] }));
+        let is_name = |it: &Variant| {
+            it.body.style == Style::Unit && matches!(it.representation, Representation::External)
+        };
         let outline = match &self.item.variants {
-            Some(variants) if variants.iter().all(is_name) => code!(Single(__rt::cel::Class::String)),
+            Some(variants) if variants.iter().all(is_name) => {
+                code!(Single(__rt::cel::Class::String))
+            }
             _ => code!(Record(&[#(#names),*])),
         };
         let (lens, parts) = (self.lens, parts(&members));

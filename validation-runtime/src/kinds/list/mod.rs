@@ -85,11 +85,21 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> List<L, I, V> {
 
     /// Visits the items in `window` with their positions, which in a hash set are by rank.
     #[inline]
-    fn for_each<'a>(list: &'a L, window: Window, scope: &Scope, mut visit: impl FnMut(usize, &'a L::Item)) {
+    fn for_each<'a>(
+        list: &'a L,
+        window: Window,
+        scope: &Scope,
+        mut visit: impl FnMut(usize, &'a L::Item),
+    ) {
         if L::Hashed::IS_ON {
             when!(L::Hashed, {
                 let comparison = scope.comparison(Likeness::Equal);
-                visit_sorted(scope, list.items(), |item| sort_key::<_, V>(*item, comparison), visit);
+                visit_sorted(
+                    scope,
+                    list.items(),
+                    |item| sort_key::<_, V>(*item, comparison),
+                    visit,
+                );
             });
         } else {
             for (index, item) in window.of(list.numbered()) {
@@ -101,8 +111,11 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> List<L, I, V> {
 
 impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Compare for List<L, I, V> {
     const HAS_RULES: bool = L::Item::MAY_HAVE_RULES;
-    const STRANDS_TRANSITIONS: bool =
-        if I::KEYED { <L::Item as Value<V>>::STRANDS_TRANSITIONS } else { L::Item::FAR_TRANSITIONS };
+    const STRANDS_TRANSITIONS: bool = if I::KEYED {
+        <L::Item as Value<V>>::STRANDS_TRANSITIONS
+    } else {
+        L::Item::FAR_TRANSITIONS
+    };
 
     #[inline]
     fn same(a: &L, b: &L, comparison: Comparison) -> bool {
@@ -172,16 +185,20 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
         }
         let base = scope.base::<M>();
         match pair.old {
-            Some(Some(old)) if M::UPDATE => _ = when!(M::Update, {
-                Self::pair_with_stored(new, old, pair.window, &scope, |index, new, old| {
-                    visit(base.child(Step::Index(index)), new, old);
+            Some(Some(old)) if M::UPDATE => {
+                _ = when!(M::Update, {
+                    Self::pair_with_stored(new, old, pair.window, &scope, |index, new, old| {
+                        visit(base.child(Step::Index(index)), new, old);
+                    })
                 })
-            }),
-            _ if L::Hashed::IS_ON => _ = when!(L::Hashed, {
-                Self::for_each(new, Window::ALL, &scope, |index, item| {
-                    visit(base.child(Step::Index(index)), item, None);
+            }
+            _ if L::Hashed::IS_ON => {
+                _ = when!(L::Hashed, {
+                    Self::for_each(new, Window::ALL, &scope, |index, item| {
+                        visit(base.child(Step::Index(index)), item, None);
+                    })
                 })
-            }),
+            }
             _ => new.each(
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 |index, item| visit(base.child(Step::Index(index)), item, None),
@@ -234,7 +251,9 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> ListKind for List<L, 
     {
         let mut items: Vec<_> = list.numbered().collect();
         when!(L::Hashed, {
-            items.sort_by_cached_key(|(_, it)| sort_key::<_, V>(*it, scope.comparison(Likeness::Equal)));
+            items.sort_by_cached_key(|(_, it)| {
+                sort_key::<_, V>(*it, scope.comparison(Likeness::Equal))
+            });
             items.iter_mut().enumerate().for_each(|(rank, item)| item.0 = rank);
         });
         items.into_iter().for_each(|(index, item)| visit(index, item));

@@ -32,7 +32,10 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> List<L, I, V> {
                 Some(twin) => (Some(twin), true),
                 None => (by_value.first(item).or(first), false),
             };
-            let (stored, is_twin) = match in_place.next().filter(|old| compares && is_identical(item, old)) {
+            let (stored, is_twin) = match in_place
+                .next()
+                .filter(|old| compares && is_identical(item, old))
+            {
                 Some(twin) => (Some(twin), true),
                 None if !I::KEYED => search(None),
                 None => match by_identity.copies(item) {

@@ -77,7 +77,9 @@ pub(crate) struct Index<'a, Items, T, C> {
     table: Option<(Hasher, HashTable<Copies<'a, T>>)>,
 }
 
-impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>> Index<'a, Items, T, C> {
+impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>>
+    Index<'a, Items, T, C>
+{
     #[inline]
     pub(crate) fn new(items: Items, criterion: C) -> Self {
         Self { items, criterion, scans: 0, table: None }
@@ -119,7 +121,8 @@ impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>> Ind
             }
             (hasher, table)
         });
-        let found = table.find(criterion.digest(item, hasher), |it| criterion.same(item, it.first))?;
+        let found =
+            table.find(criterion.digest(item, hasher), |it| criterion.same(item, it.first))?;
         Some(Copies { ..*found })
     }
 }
@@ -147,11 +150,13 @@ pub(crate) fn has_repeats<'a, T: 'a>(
 ) -> bool {
     if items.len() > SHORT {
         let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(items.len()));
-        return items.any(|item| match entry(&mut table, item, |seen: &&T| seen, &hasher, criterion) {
-            Entry::Occupied(_) => true,
-            Entry::Vacant(place) => {
-                place.insert(item);
-                false
+        return items.any(|item| {
+            match entry(&mut table, item, |seen: &&T| seen, &hasher, criterion) {
+                Entry::Occupied(_) => true,
+                Entry::Vacant(place) => {
+                    place.insert(item);
+                    false
+                }
             }
         });
     }
@@ -187,14 +192,15 @@ pub(crate) fn is_permutation<'a, T: Value<V> + 'a, V>(
         return take_each::<T, V>(a, &mut pool[..len], comparison);
     }
     let hasher = random_hasher();
-    let hashed = |item| (finish(&hasher, |state| value::hash::<T, V>(item, state, comparison)), item);
+    let hashed =
+        |item| (finish(&hasher, |state| value::hash::<T, V>(item, state, comparison)), item);
     let (mut a, mut b): (Vec<_>, Vec<_>) = (a.map(hashed).collect(), b.map(hashed).collect());
     a.sort_unstable_by_key(|(hash, _)| *hash);
     b.sort_unstable_by_key(|(hash, _)| *hash);
     a.iter().zip(&b).all(|(a, b)| a.0 == b.0)
-        && a.chunk_by(|x, y| x.0 == y.0)
-            .zip(b.chunk_by_mut(|x, y| x.0 == y.0))
-            .all(|(run, pool)| take_each::<T, V>(run.iter().map(|(_, item)| *item), pool, comparison))
+        && a.chunk_by(|x, y| x.0 == y.0).zip(b.chunk_by_mut(|x, y| x.0 == y.0)).all(
+            |(run, pool)| take_each::<T, V>(run.iter().map(|(_, item)| *item), pool, comparison),
+        )
 }
 
 /// Whether each item finds an equal of its own in `pool`.
@@ -204,8 +210,9 @@ fn take_each<'a, T: Value<V> + 'a, V>(
     comparison: Comparison,
 ) -> bool {
     items.enumerate().all(|(taken, item)| {
-        let found =
-            pool[taken..].iter().position(|(_, other)| value::same::<T, V>(item, other, comparison));
+        let found = pool[taken..]
+            .iter()
+            .position(|(_, other)| value::same::<T, V>(item, other, comparison));
         found.inspect(|found| pool.swap(taken, taken + found)).is_some()
     })
 }

@@ -82,7 +82,11 @@ pub(super) const fn label(rust_name: &str, wire_name: &'static str) -> Label {
 }
 
 #[cfg(feature = "describe")]
-pub(super) fn describe<T>(builder: &mut Builder, path: &str, fields: fn(&mut Builder) -> Vec<Field>) -> Type {
+pub(super) fn describe<T>(
+    builder: &mut Builder,
+    path: &str,
+    fields: fn(&mut Builder) -> Vec<Field>,
+) -> Type {
     builder.define::<T>(path.rsplit([':', ' ']).next().unwrap_or(path), |builder| {
         let body = Body::Struct(fields(builder));
         builder.definition(body, Vec::new())
@@ -91,7 +95,12 @@ pub(super) fn describe<T>(builder: &mut Builder, path: &str, fields: fn(&mut Bui
 
 /// Describes a field, whose type the table then need not spell.
 #[cfg(feature = "describe")]
-pub(super) fn field<T, F: Describe>(builder: &mut Builder, name: &str, rust_name: &'static str, _: fn(&T) -> &F) -> Field {
+pub(super) fn field<T, F: Describe>(
+    builder: &mut Builder,
+    name: &str,
+    rust_name: &'static str,
+    _: fn(&T) -> &F,
+) -> Field {
     let ty = F::describe(builder);
     let defaulted = !matches!(ty, Type::Optional(_) | Type::Time);
     Field { defaulted, ..builder.field(name, rust_name, ty, Vec::new()) }

@@ -20,7 +20,9 @@ use crate::rules::text::TypedFormat;
 use crate::types::scalars::leaf;
 use crate::validate_as;
 use crate::value::presence::{Always, Emptiable};
-use crate::value::{Compare, Inspector, Kind, Pair, Peel, Plain, Refine, SlotOf, Traits, Value, domain};
+use crate::value::{
+    Compare, Inspector, Kind, Pair, Peel, Plain, Refine, SlotOf, Traits, Value, domain,
+};
 use crate::walk::{Atom, Comparison, Flow, Hasher, Mode};
 
 validate_as!(Time => Timestamp, |time| &time.0);
