@@ -1,10 +1,6 @@
 //! The version from before connection pooling.
-//!
-//! Its fields are a subset of those of `v1`, so the API server needs no conversion webhook.
 
-use std::convert::Infallible;
-
-use kube::CustomResource;
+use kube::{CustomResource, ResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use validation_runtime::Validate;
@@ -49,19 +45,28 @@ pub struct DatabaseSpec {
     pub backup: Option<Backup>,
 }
 
-pub(crate) fn upgrade(database: &Database) -> Result<v1::Database, Infallible> {
-    let Database { metadata, spec, status } = database.clone();
+/// Holds `spec.pooler` of `v1`, so that a client of this version does not erase it.
+const POOLER: &str = "example.com/pooler";
+
+pub(crate) fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
+    let mut database = database.clone();
+    let pooler = database.annotations_mut().remove(POOLER);
+    let pooler = pooler.as_deref().map(serde_json::from_str).transpose()?;
+    let Database { metadata, spec, status } = database;
     let DatabaseSpec { engine, version, replicas, storage, users, extensions, backup } = spec;
-    let pooler = None;
     let spec =
         v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, pooler };
     Ok(v1::Database { metadata, spec, status })
 }
 
-pub(crate) fn downgrade(database: &v1::Database) -> Result<Database, Infallible> {
+pub(crate) fn downgrade(database: &v1::Database) -> serde_json::Result<Database> {
     let v1::Database { metadata, spec, status } = database.clone();
-    let v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, .. } =
+    let v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, pooler } =
         spec;
     let spec = DatabaseSpec { engine, version, replicas, storage, users, extensions, backup };
-    Ok(Database { metadata, spec, status })
+    let mut database = Database { metadata, spec, status };
+    if let Some(pooler) = pooler {
+        database.annotations_mut().insert(POOLER.into(), serde_json::to_string(&pooler)?);
+    }
+    Ok(database)
 }

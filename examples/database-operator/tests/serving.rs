@@ -40,6 +40,17 @@ fn the_manifests_are_what_they_are_called_in_both_versions() {
     }
 }
 
+#[test]
+fn the_older_version_keeps_the_pooler() {
+    let scheme = database_operator::scheme().unwrap();
+    let mut stored: Value =
+        serde_saphyr::from_str(include_str!("../manifests/valid.yaml")).unwrap();
+    stored["spec"]["pooler"] = json!({"minConnections": 1, "maxConnections": 5});
+    let older = scheme.convert_json(&stored.to_string(), "example.com/v1beta1").unwrap();
+    assert_eq!(older["spec"].get("pooler"), None);
+    assert_eq!(scheme.convert_json(&older.to_string(), "example.com/v1"), Ok(stored));
+}
+
 /// A folder that holds `tls.crt` and `tls.key`.
 fn identity() -> TempDir {
     let folder = TempDir::new().unwrap();

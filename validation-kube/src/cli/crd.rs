@@ -1,18 +1,37 @@
 use std::process::ExitCode;
 
-use super::{Gates, Outcome, print_yaml};
-use crate::Scheme;
+use super::address::Address;
+use super::{Gates, Outcome, note, print_yaml};
 use crate::export::{Export, ExportError, Exporter};
+use crate::{Scheme, webhook};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     gates: Gates,
+    /// Convert through the webhook even between versions that have the same fields and types
+    #[arg(long)]
+    always_convert: bool,
+    #[command(flatten, next_help_heading = "The webhook that converts between versions")]
+    address: Address,
 }
 
 impl Arguments {
     pub(super) fn run(self, scheme: &Scheme) -> Outcome {
-        print_yaml(export(scheme, &self.gates, Exporter::crd)?)?;
+        let conversion = webhook::conversion(self.address.endpoint()?, self.address.ca_bundle()?);
+        let mut crds = export(scheme, &self.gates, |exporter| {
+            let converts = self.always_convert || exporter.needs_conversion();
+            if converts { exporter.conversion(conversion.clone()) } else { exporter }.crd()
+        })?;
+        for crd in crds.iter_mut().filter(|crd| crd.spec.conversion.is_some()) {
+            note(format_args!(
+                "the webhook must run: the API server calls `serve` to convert between the \
+                 versions of {}",
+                crd.spec.names.kind
+            ));
+            self.address.arrange_trust(crd);
+        }
+        print_yaml(crds)?;
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -21,7 +40,7 @@ impl Arguments {
 pub(super) fn export<T>(
     scheme: &Scheme,
     gates: &Gates,
-    make: fn(&Exporter) -> Result<Export<T>, ExportError>,
+    make: impl Fn(Exporter) -> Result<Export<T>, ExportError>,
 ) -> Outcome<Vec<T>> {
     let exporters = Exporter::all(scheme, &scheme.operation(&gates.enable)?);
     if exporters.is_empty() {
@@ -29,11 +48,13 @@ pub(super) fn export<T>(
             "the scheme has no custom resource: register one with Kind::custom_resource".into()
         );
     }
-    let exports = exporters.iter().map(make).collect::<Result<Vec<_>, _>>()?;
+    let exports = exporters.into_iter().map(make).collect::<Result<Vec<_>, _>>()?;
     for (crd, export) in scheme.crds().iter().zip(&exports) {
         let kind = &crd.spec.names.kind;
-        export.summary().iter().for_each(|line| eprintln!("not exported: {kind} {line}"));
-        export.bypassed.iter().for_each(|rule| eprintln!("not enforced on /scale: {kind} {rule}"));
+        export.summary().iter().for_each(|line| note(format_args!("not exported: {kind} {line}")));
+        for rule in &export.bypassed {
+            note(format_args!("not enforced on /scale: {kind} {rule}"));
+        }
     }
     for kind in scheme.kinds() {
         let what = match kind.crd() {
@@ -43,11 +64,8 @@ pub(super) fn export<T>(
             }
             Some(_) => continue,
         };
-        eprintln!(
-            "not exported: {} {}: {what}: run the webhook",
-            kind.gvk().kind,
-            kind.gvk().version
-        );
+        let name = kind.gvk();
+        note(format_args!("not exported: {} {}: {what}: run the webhook", name.kind, name.version));
     }
     Ok(exports.into_iter().map(|export| export.manifest).collect())
 }

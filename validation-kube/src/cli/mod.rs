@@ -18,6 +18,7 @@
 //!
 //! To keep subcommands of your own, put [`Command`] in a variant marked `#[command(flatten)]`.
 
+mod address;
 mod audit;
 mod check;
 mod crd;
@@ -89,6 +90,11 @@ struct Gates {
     /// Turn on a feature gate; repeat the flag or separate names with commas
     #[arg(long, value_name = "GATE", value_delimiter = ',')]
     enable: Vec<String>,
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+fn note(line: impl std::fmt::Display) {
+    _ = writeln!(io::stderr(), "{line}");
 }
 
 /// Prints objects as a stream of YAML documents.

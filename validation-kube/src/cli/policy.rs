@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use super::{Gates, Outcome, crd, print_yaml};
 use crate::Scheme;
-use crate::export::{Exporter, Policy};
+use crate::export::Policy;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -13,7 +13,7 @@ pub struct Arguments {
 impl Arguments {
     pub(super) fn run(self, scheme: &Scheme) -> Outcome {
         for Policy { policy, binding } in
-            crd::export(scheme, &self.gates, Exporter::policies)?.concat()
+            crd::export(scheme, &self.gates, |exporter| exporter.policies())?.concat()
         {
             print_yaml([policy])?;
             print_yaml([binding])?;

@@ -8,6 +8,7 @@
 
 mod cel;
 mod check;
+mod conversion;
 mod crd;
 mod formats;
 mod lower;
@@ -50,6 +51,8 @@ pub struct Exporter {
     operation: Operation,
     /// Why there is no CRD to start from.
     failure: Option<String>,
+    /// The pairs of versions that the scheme cannot convert between.
+    missing_conversions: Vec<String>,
 }
 
 /// The CRD and the rules do not fit together.
@@ -80,6 +83,20 @@ pub enum ExportError {
         /// What kind of type it has.
         cause: &'static str,
     },
+    /// The versions differ, and the CRD names no webhook to convert between them.
+    #[error(
+        "the versions of {0} differ, so the API server would drop fields: name a conversion \
+         webhook with `Exporter::conversion`"
+    )]
+    NoConversionWebhook(String),
+    /// The webhook could not convert between all the versions.
+    #[error("{crd} has no conversion from {}: add it with `convert_from`", pairs.join(", or from "))]
+    MissingConversions {
+        /// The kind that the CRD defines.
+        crd: String,
+        /// Each missing conversion, as `v1 to v2`.
+        pairs: Vec<String>,
+    },
     /// The schema could not be read or written.
     #[error("the CRD's schema is malformed: {0}")]
     Schema(#[from] serde_json::Error),
@@ -96,7 +113,8 @@ struct Lowered {
 impl Exporter {
     /// Starts from a CRD. Name the rules of each version with [`version`](Self::version).
     pub fn new(crd: CustomResourceDefinition) -> Self {
-        Self { crd, versions: Vec::new(), operation: Operation::new(), failure: None }
+        let (versions, missing_conversions) = Default::default();
+        Self { crd, versions, operation: Operation::new(), failure: None, missing_conversions }
     }
 
     fn failed(failure: String) -> Self {
@@ -118,7 +136,8 @@ impl Exporter {
                 |kind: &&Kind| kind.crd().is_some_and(|own| own.metadata.name == crd.metadata.name);
             let exporter = Self::new(crd.clone()).operation(operation.clone());
             let add = |exporter: Self, kind: &Kind| {
-                exporter.version(&kind.gvk().version, kind.description().clone())
+                Self { missing_conversions: scheme.missing_conversions(kind), ..exporter }
+                    .version(&kind.gvk().version, kind.description().clone())
             };
             scheme.kinds().iter().filter(is_version).fold(exporter, add)
         };
@@ -143,6 +162,7 @@ impl Exporter {
 
     /// The CRD with the rules added to what its schemas already say.
     pub fn crd(&self) -> Result<Export<CustomResourceDefinition>, ExportError> {
+        self.check_conversion()?;
         let mut export = Export::new(self.crd.clone());
         for Lowered { index, mut schema, checks, .. } in self.lower()? {
             let version = &self.crd.spec.versions[index].name;

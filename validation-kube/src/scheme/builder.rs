@@ -57,7 +57,8 @@ impl SchemeBuilder {
     /// # Errors
     /// If the registrations contradict each other.
     pub fn build(self) -> Result<Scheme, SetupError> {
-        let kinds = self.kinds;
+        let mut kinds = self.kinds;
+        share_secrets(&mut kinds);
         let mut crds = Vec::new();
         for (position, kind) in kinds.iter().enumerate() {
             let earlier = &kinds[..position];
@@ -76,6 +77,14 @@ impl SchemeBuilder {
     }
 }
 
+/// A value that one version calls `sensitive` passes through the others when it is converted.
+fn share_secrets(kinds: &mut [Kind]) {
+    for position in 0..kinds.len() {
+        let has_secrets = |it: &Kind| it.has_secrets && it.is_version_of(&kinds[position]);
+        kinds[position].has_secrets = kinds.iter().any(has_secrets);
+    }
+}
+
 fn check(kind: &Kind, earlier: &[Kind]) -> Result<(), SetupError> {
     if earlier.iter().any(|other| other.gvk() == kind.gvk()) {
         return Err(SetupError::RepeatedKind(kind.to_string()));
@@ -87,7 +96,7 @@ fn check(kind: &Kind, earlier: &[Kind]) -> Result<(), SetupError> {
 }
 
 fn share_a_crd(kind: &Kind, other: &Kind) -> bool {
-    other.crd.is_some() && (&kind.gvk.group, &kind.gvk.kind) == (&other.gvk.group, &other.gvk.kind)
+    other.crd.is_some() && kind.is_version_of(other)
 }
 
 fn merged_crd(kind: &Kind, kinds: &[Kind]) -> Result<CustomResourceDefinition, SetupError> {

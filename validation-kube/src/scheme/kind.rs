@@ -43,8 +43,12 @@ pub(super) struct RustType {
     pub deserialize: fn(&mut dyn erased_serde::Deserializer) -> erased_serde::Result<Object>,
     pub validate: fn(&dyn Any, Option<&dyn Any>, &Operation) -> Report,
     pub metadata: fn(&dyn Any) -> Option<&ObjectMeta>,
+    pub set_metadata: fn(&mut dyn Any, ObjectMeta),
+    /// Only custom resources need to be `Serialize`.
+    pub to_json: Option<ToJson>,
 }
 
+type ToJson = fn(&dyn Any) -> serde_json::Result<serde_json::Value>;
 type Conversion = Box<dyn Fn(&dyn Any) -> Result<Object, String> + Send + Sync>;
 type HandWrittenRules =
     Box<dyn Fn(&dyn Any, Option<&dyn Any>, &Operation, &mut HandWritten) + Send + Sync>;
@@ -52,6 +56,13 @@ type HandWrittenRules =
 /// A value of a registered type, for [`Scheme::validate`](super::Scheme::validate).
 #[derive(Debug)]
 pub struct Object(pub(super) Box<dyn Any + Send + Sync>);
+
+impl Object {
+    /// What `object` holds if it is an `Object`, and otherwise itself.
+    pub(super) fn value_of(object: &dyn Any) -> &dyn Any {
+        object.downcast_ref::<Self>().map_or(object, |object| &*object.0)
+    }
+}
 
 impl Kind {
     /// Its group, version and kind.
@@ -118,22 +129,9 @@ impl Kind {
         self.subresources.get(operation.subresource_path())
     }
 
-    /// `object` as a value of this kind's type. A converted value is kept in `slot`.
-    pub(super) fn convert<'a>(
-        &self,
-        object: &'a dyn Any,
-        slot: &'a mut Option<Object>,
-    ) -> Result<&'a dyn Any, Error> {
-        let value = object.downcast_ref::<Object>().map_or(object, |object| &*object.0);
-        if value.type_id() == self.rust_type.id {
-            return Ok(value);
-        }
-        let conversion = self.conversions.get(&value.type_id()).ok_or_else(|| {
-            internal(format_args!("no conversion of this object to {self} is registered"))
-        })?;
-        let converted = conversion(value)
-            .map_err(|why| internal(format_args!("cannot convert to {self}: {why}")))?;
-        Ok(&*slot.insert(converted).0)
+    /// Whether the two have one group and one name.
+    pub(crate) fn is_version_of(&self, other: &Kind) -> bool {
+        (&self.gvk.group, &self.gvk.kind) == (&other.gvk.group, &other.gvk.kind)
     }
 }
 

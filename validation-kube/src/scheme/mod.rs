@@ -1,6 +1,7 @@
 //! The registry of an API's kinds, and the way a request takes through it.
 
 mod builder;
+mod conversion;
 pub(crate) mod crd;
 pub(crate) mod decode;
 mod kind;
@@ -84,7 +85,8 @@ impl Scheme {
         self.kinds.iter().find(|kind| kind.gvk() == name)
     }
 
-    /// What kube-rs generates for each custom resource, with its versions merged and no rules added.
+    /// What kube-rs generates for each custom resource, with its versions merged. It has no rules
+    /// and no conversion, so install what the `Exporter` makes of it.
     pub fn crds(&self) -> &[CustomResourceDefinition] {
         &self.crds
     }

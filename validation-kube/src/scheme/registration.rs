@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use kube::core::{ApiResource, ClusterResourceScope, GroupVersionKind};
 use kube::{CustomResourceExt, Resource};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use validation_runtime::describe::Description;
 use validation_runtime::{Operation, Validate};
@@ -25,9 +26,10 @@ impl Kind {
     pub fn custom_resource<T>() -> Registration<T>
     where
         T: Validate + DeserializeOwned + Send + Sync + 'static,
-        T: Resource<DynamicType = ()> + CustomResourceExt,
+        T: Resource<DynamicType = ()> + CustomResourceExt + Serialize,
     {
         let mut registration = Self::resource();
+        registration.kind.rust_type.to_json = Some(|it| serde_json::to_value(cast::<T>(it)));
         match generate_crd::<T>(&registration.kind.description) {
             Ok(crd) => registration.kind.crd = Some(crd),
             Err(failure) => registration.kind.crd_failure = Some(failure),
@@ -48,6 +50,9 @@ impl Kind {
         kind.resource = resource;
         kind.is_namespaced = TypeId::of::<T::Scope>() != TypeId::of::<ClusterResourceScope>();
         kind.rust_type.metadata = |object| Some(cast::<T>(object).meta());
+        kind.rust_type.set_metadata = |object, metadata| {
+            *object.downcast_mut::<T>().expect(TYPE_IS_CHECKED).meta_mut() = metadata;
+        };
         registration
     }
 
@@ -76,6 +81,8 @@ impl Kind {
                     cast::<T>(new).validate_with(old.map(cast), operation)
                 },
                 metadata: |_| None,
+                set_metadata: |_, _| {},
+                to_json: None,
             },
             conversions: Default::default(),
             hand_written: None,
@@ -95,7 +102,9 @@ impl<T: Send + Sync + 'static> Registration<T> {
     }
 
     /// Accepts objects of another type, such as the stored version, by converting them to this one.
-    /// The client sees the text of a failure.
+    /// Functions are chained where no single one will do, and the object keeps its metadata.
+    ///
+    /// The client sees the text of a failure, unless a version has a `sensitive` tag.
     pub fn convert_from<Source: Any, E: Display>(
         mut self,
         convert: impl Fn(&Source) -> Result<T, E> + Send + Sync + 'static,
@@ -133,10 +142,12 @@ impl<T: Send + Sync + 'static> Registration<T> {
     }
 }
 
+const TYPE_IS_CHECKED: &str = "`Scheme::convert` has checked the type";
+
 fn erase<T: Send + Sync + 'static>(value: T) -> Object {
     Object(Box::new(value))
 }
 
 fn cast<T: Any>(object: &dyn Any) -> &T {
-    object.downcast_ref().expect("`Kind::convert` has checked the type")
+    object.downcast_ref().expect(TYPE_IS_CHECKED)
 }

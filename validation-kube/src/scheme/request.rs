@@ -3,7 +3,7 @@ use std::any::Any;
 use validation_runtime::{Error, ErrorList, Operation, Quoted, Report};
 
 use super::repair::{self, Salvage};
-use super::{Kind, Scheme, decode, internal, migration, telemetry, unknown_kind};
+use super::{Kind, Object, Scheme, decode, internal, migration, telemetry};
 
 /// A well-formed request for a registered kind, waiting for its objects.
 pub(crate) struct Request<'a> {
@@ -49,10 +49,20 @@ impl<'a> Request<'a> {
 
     fn judge(&self, new: &dyn Any, old: Option<&dyn Any>) -> Result<Report, Error> {
         let (mut new_slot, mut old_slot) = (None, None);
-        let new = self.kind.convert(new, &mut new_slot)?;
-        let old = old.map(|old| self.kind.convert(old, &mut old_slot)).transpose()?;
+        let new = self.convert(new, &mut new_slot)?;
+        let old = old.map(|old| self.convert(old, &mut old_slot)).transpose()?;
         let lifted = self.is_lifted(new).then(|| self.operation.clone().lift_new_rules());
         migration::validate(self.kind, new, old, lifted.as_ref().unwrap_or(&self.operation))
+    }
+
+    /// `object` as a value of the kind's type. A converted value is kept in `slot`.
+    fn convert<'o>(
+        &self,
+        object: &'o dyn Any,
+        slot: &'o mut Option<Object>,
+    ) -> Result<&'o dyn Any, Error> {
+        *slot = self.scheme.convert(object, self.kind)?;
+        Ok(Object::value_of(slot.as_ref().map_or(object, |converted| converted)))
     }
 
     /// Judges an update of a stored object that no longer deserialises.
@@ -72,9 +82,9 @@ impl<'a> Request<'a> {
     fn version_of(&self, json: &str) -> Result<&'a Kind, Error> {
         let wanted = self.kind;
         match decode::peek::<String>(json, &["apiVersion"]) {
-            Some(written) if written != wanted.resource.api_version => (self.scheme.kinds.iter())
-                .find(|it| it.resource.api_version == written && it.gvk.kind == wanted.gvk.kind)
-                .ok_or_else(|| unknown_kind(&written, &wanted.gvk.kind)),
+            Some(written) if written != wanted.resource.api_version => {
+                self.scheme.kind_in(&written, &wanted.gvk.kind)
+            }
             _ => Ok(wanted),
         }
     }

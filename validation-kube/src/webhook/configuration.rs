@@ -2,12 +2,16 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::ByteString;
 use k8s_openapi::api::admissionregistration::v1::{
-    RuleWithOperations, ServiceReference, ValidatingWebhook, ValidatingWebhookConfiguration,
-    WebhookClientConfig,
+    RuleWithOperations, ValidatingWebhook, ValidatingWebhookConfiguration,
+};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
+    CustomResourceConversion, WebhookConversion,
 };
 use kube::core::ObjectMeta;
+use serde::de::DeserializeOwned;
+use serde_json::json;
 
-use super::{PATH, scale};
+use super::{CONVERSION_PATH, PATH, scale};
 use crate::{Kind, Scheme};
 
 /// Where the API server finds the webhook.
@@ -22,7 +26,8 @@ pub enum Endpoint {
         /// Its port.
         port: u16,
     },
-    /// An address such as `https://webhook.example.com:8443`, to which [`PATH`] is added.
+    /// An address such as `https://webhook.example.com:8443`, to which [`PATH`] or
+    /// [`CONVERSION_PATH`] is added.
     Url(String),
 }
 
@@ -40,7 +45,7 @@ pub fn configuration(
         // The API server wants a domain of three parts or more.
         name: format!("{name}.validation.webhook"),
         admission_review_versions: vec!["v1".into()],
-        client_config: client_config(endpoint, ca_bundle),
+        client_config: client_config(endpoint, PATH, ca_bundle),
         failure_policy: Some("Fail".into()),
         match_policy: Some("Equivalent".into()),
         rules: Some(scheme.kinds().iter().map(rule).collect()),
@@ -52,18 +57,35 @@ pub fn configuration(
     ValidatingWebhookConfiguration { metadata, webhooks: Some(vec![webhook]) }
 }
 
-fn client_config(endpoint: Endpoint, ca_bundle: Option<Vec<u8>>) -> WebhookClientConfig {
-    let (service, url) = match endpoint {
+/// The part of a CRD that has the API server convert objects through the webhook.
+///
+/// `ca_bundle` is the PEM of the authority that signed the webhook's certificate.
+pub fn conversion(endpoint: Endpoint, ca_bundle: Option<Vec<u8>>) -> CustomResourceConversion {
+    let webhook = WebhookConversion {
+        client_config: Some(client_config(endpoint, CONVERSION_PATH, ca_bundle)),
+        conversion_review_versions: vec!["v1".into()],
+    };
+    CustomResourceConversion { strategy: "Webhook".into(), webhook: Some(webhook) }
+}
+
+/// The two API groups each have a `WebhookClientConfig` of their own, with the same fields.
+fn client_config<T: DeserializeOwned>(
+    endpoint: Endpoint,
+    path: &str,
+    ca_bundle: Option<Vec<u8>>,
+) -> T {
+    let mut config = match endpoint {
         Endpoint::Service { namespace, name, port } => {
-            let (path, port) = (Some(PATH.into()), Some(port.into()));
-            (Some(ServiceReference { namespace, name, path, port }), None)
+            json!({"service": {"namespace": namespace, "name": name, "path": path, "port": port}})
         }
         Endpoint::Url(url) => {
-            let base = url.trim_end_matches('/');
-            (None, Some(format!("{}{PATH}", base.strip_suffix(PATH).unwrap_or(base))))
+            let url = url.trim_end_matches('/');
+            let base = url.strip_suffix(PATH).or(url.strip_suffix(CONVERSION_PATH)).unwrap_or(url);
+            json!({"url": format!("{base}{path}")})
         }
     };
-    WebhookClientConfig { ca_bundle: ca_bundle.map(ByteString), service, url }
+    config["caBundle"] = json!(ca_bundle.map(ByteString));
+    T::deserialize(config).expect("these are the fields of a WebhookClientConfig")
 }
 
 fn rule(kind: &Kind) -> RuleWithOperations {

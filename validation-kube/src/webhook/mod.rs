@@ -1,6 +1,7 @@
-//! A validating admission webhook for the kinds of a [`Scheme`].
+//! A webhook that validates the kinds of a [`Scheme`], and converts between their versions.
 
 mod configuration;
+mod conversion;
 #[cfg(feature = "server")]
 mod gate;
 mod request;
@@ -19,7 +20,8 @@ use std::sync::Arc;
 
 use validation_runtime::{Operation, Report};
 
-pub use configuration::{Endpoint, configuration};
+pub use configuration::{Endpoint, configuration, conversion};
+pub use conversion::ConversionResponse;
 pub use request::BadReview;
 use request::{Review, TextReview, Write};
 pub use response::Response;
@@ -29,13 +31,16 @@ pub use server::{Server, ServerError};
 
 use crate::Scheme;
 
-/// The path at which reviews are expected.
+/// The path at which `AdmissionReview`s are expected.
 pub const PATH: &str = "/validate";
+
+/// The path at which `ConversionReview`s are expected.
+pub const CONVERSION_PATH: &str = "/convert";
 
 /// The size of the largest review. The API server can send about 19 MB.
 pub const MAX_REVIEW_BYTES: usize = 32 << 20;
 
-/// Answers `AdmissionReview`s.
+/// Answers `AdmissionReview`s and `ConversionReview`s.
 pub struct Webhook {
     scheme: Arc<Scheme>,
     operation: Operation,
@@ -60,9 +65,7 @@ impl Webhook {
     /// # Errors
     /// If `body` is not such a review. An object that does not deserialise is denied instead.
     pub fn review(&self, body: &[u8]) -> Result<Response, BadReview> {
-        if body.len() > MAX_REVIEW_BYTES {
-            return Err(BadReview::TooLarge);
-        }
+        request::check_size(body)?;
         let response = typed::review(self, body).map_or_else(|| self.review_as_text(body), Ok)?;
         let verdict = if response.is_allowed() { "allowed" } else { "denied" };
         metrics::counter!("admission_reviews_total", "verdict" => verdict).increment(1);

@@ -11,16 +11,19 @@ use crate::{Kind, Scheme};
 pub(super) const API_VERSION: &str = "admission.k8s.io/v1";
 pub(super) const KIND: &str = "AdmissionReview";
 
-/// A body that is not an `AdmissionReview`.
+/// A body that is not the review that was expected.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadReview {
     /// It is larger than [`MAX_REVIEW_BYTES`].
     #[error("the review is larger than {} MiB", MAX_REVIEW_BYTES >> 20)]
     TooLarge,
-    /// It is not JSON, or not a review.
+    /// It is not JSON, or not an `AdmissionReview`.
     #[error("the body is not an {API_VERSION} {KIND}: {0}")]
     Malformed(String),
+    /// It is not JSON, or not a `ConversionReview`.
+    #[error("the body is not an apiextensions.k8s.io/v1 ConversionReview: {0}")]
+    MalformedConversion(String),
 }
 
 #[derive(Deserialize)]
@@ -84,7 +87,9 @@ impl<O> Envelope<O> {
 
 impl<'a> TextReview<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self, BadReview> {
-        serde_json::from_slice(body).map_err(|it| explain(body, &it)).and_then(Envelope::open)
+        serde_json::from_slice(body)
+            .map_err(|it| BadReview::Malformed(explain::<Envelope<&RawValue>>(body, &it)))
+            .and_then(Envelope::open)
     }
 }
 
@@ -134,14 +139,17 @@ impl<O> Review<O> {
     }
 }
 
-fn explain(body: &[u8], error: &serde_json::Error) -> BadReview {
+pub(super) fn check_size(body: &[u8]) -> Result<(), BadReview> {
+    if body.len() > MAX_REVIEW_BYTES { Err(BadReview::TooLarge) } else { Ok(()) }
+}
+
+/// Why `body` is not a `T`, without any of its values.
+pub(super) fn explain<'a, T: Deserialize<'a>>(body: &'a [u8], error: &serde_json::Error) -> String {
     let mut json = serde_json::Deserializer::from_slice(body);
-    BadReview::Malformed(
-        match serde_path_to_error::deserialize::<_, Envelope<&RawValue>>(&mut json) {
-            Err(tracked) if error.is_data() => {
-                decode::explain(tracked.path(), &error.to_string(), true).to_string()
-            }
-            _ => error.to_string(),
-        },
-    )
+    match serde_path_to_error::deserialize::<_, T>(&mut json) {
+        Err(tracked) if error.is_data() => {
+            decode::explain(tracked.path(), &error.to_string(), true).to_string()
+        }
+        _ => error.to_string(),
+    }
 }

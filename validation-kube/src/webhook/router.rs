@@ -13,7 +13,7 @@ use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::{BadReview, MAX_REVIEW_BYTES, PATH, Webhook};
+use super::{BadReview, CONVERSION_PATH, MAX_REVIEW_BYTES, PATH, Webhook};
 
 /// The API server gives up on a webhook after this long.
 pub(super) const CLIENT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -25,7 +25,7 @@ const SMALL_REVIEW_BYTES: usize = 256 << 10;
 const LARGE_REVIEWS_BUDGET: usize = 2 * MAX_REVIEW_BYTES;
 
 impl Webhook {
-    /// Answers `POST` at [`PATH`], with limits on size, time and memory.
+    /// Answers `POST` at [`PATH`] and [`CONVERSION_PATH`], with limits on size, time and memory.
     pub fn into_router(self) -> Router {
         router(self, CLIENT_TIMEOUT)
     }
@@ -52,13 +52,20 @@ impl Webhook {
 }
 
 pub(super) fn router(webhook: Webhook, client_timeout: Duration) -> Router {
-    Router::new().route(PATH, post(answer)).with_state(Arc::new(Service {
-        webhook,
-        client_timeout,
-        reviews: Arc::new(Semaphore::new(MAX_CONCURRENT_REVIEWS)),
-        large_bytes: Arc::new(Semaphore::new(LARGE_REVIEWS_BUDGET)),
-    }))
+    let review: Work = |webhook, body| webhook.review(body).map(Json).into_response();
+    let convert: Work = |webhook, body| webhook.convert(body).map(Json).into_response();
+    let handler = |work| post(move |State(service), body| answer(service, work, body));
+    Router::new().route(PATH, handler(review)).route(CONVERSION_PATH, handler(convert)).with_state(
+        Arc::new(Service {
+            webhook,
+            client_timeout,
+            reviews: Arc::new(Semaphore::new(MAX_CONCURRENT_REVIEWS)),
+            large_bytes: Arc::new(Semaphore::new(LARGE_REVIEWS_BUDGET)),
+        }),
+    )
 }
+
+type Work = fn(&Webhook, &[u8]) -> Response;
 
 struct Service {
     webhook: Webhook,
@@ -73,7 +80,7 @@ struct Received {
     _permits: (OwnedSemaphorePermit, Option<OwnedSemaphorePermit>),
 }
 
-async fn answer(State(service): State<Arc<Service>>, body: Body) -> Response {
+async fn answer(service: Arc<Service>, work: Work, body: Body) -> Response {
     let received = match timeout(service.client_timeout, service.receive(body)).await {
         Ok(Ok(received)) => received,
         Ok(Err(bad)) => return bad.into_response(),
@@ -82,7 +89,7 @@ async fn answer(State(service): State<Arc<Service>>, body: Body) -> Response {
         }
     };
     // The permits go with the work, which carries on if the client hangs up.
-    let work = tokio::task::spawn_blocking(move || service.answer(received));
+    let work = tokio::task::spawn_blocking(move || service.answer(work, received));
     work.await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
@@ -112,8 +119,8 @@ impl Service {
         Ok(Received { bytes, _permits: (turn, room) })
     }
 
-    fn answer(&self, received: Received) -> Response {
-        self.webhook.review(&received.bytes).map(Json).into_response()
+    fn answer(&self, work: Work, received: Received) -> Response {
+        work(&self.webhook, &received.bytes)
     }
 }
 
@@ -126,7 +133,7 @@ impl IntoResponse for BadReview {
     fn into_response(self) -> Response {
         let status = match self {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-            Self::Malformed(_) => StatusCode::BAD_REQUEST,
+            Self::Malformed(_) | Self::MalformedConversion(_) => StatusCode::BAD_REQUEST,
         };
         (status, format!("{self}\n")).into_response()
     }

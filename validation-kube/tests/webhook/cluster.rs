@@ -11,7 +11,7 @@ use crate::api::{GROUP, queue, scheme, webhook};
 use crate::running::{Running, eventually};
 
 /// What kubectl wrote to standard error, as `Ok` if it succeeded.
-fn kubectl(arguments: &str, input: &Value) -> Result<String, String> {
+pub fn kubectl(arguments: &str, input: &Value) -> Result<String, String> {
     let mut child = Command::new("kubectl")
         .args(arguments.replace("QUEUES", &format!("queues.{GROUP}")).split(' '))
         .stdin(Stdio::piped())
@@ -24,6 +24,12 @@ fn kubectl(arguments: &str, input: &Value) -> Result<String, String> {
     let output = child.wait_with_output().unwrap();
     let text = String::from_utf8(output.stderr).unwrap();
     if output.status.success() { Ok(text) } else { Err(text) }
+}
+
+/// What `kubectl get` prints as JSON.
+pub fn read(resource: &str) -> Value {
+    let output = Command::new("kubectl").args(["get", resource, "-o", "json"]).output().unwrap();
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
 }
 
 fn create(name: &str, fields: Value) -> Result<String, String> {

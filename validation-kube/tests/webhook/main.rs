@@ -2,7 +2,9 @@
 
 mod api;
 mod cluster;
+mod conversion;
 mod reviews;
 mod running;
 mod scale;
 mod server;
+mod versions;
