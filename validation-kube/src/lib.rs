@@ -10,6 +10,8 @@
 //! | `export` | The rules in a CRD's schema, and as admission policies |
 //! | `cli` | Subcommands for your operator's binary |
 
+#[cfg(feature = "webhook")]
+mod admission;
 #[cfg(feature = "cli")]
 mod audit;
 #[cfg(feature = "cli")]

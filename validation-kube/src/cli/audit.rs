@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Gates, Outcome};
+use super::{FeatureGates, Outcome};
 use crate::Scheme;
 use crate::audit::{self, Tally};
 
@@ -21,7 +21,7 @@ pub struct Arguments {
     #[arg(long, value_name = "OBJECTS", default_value = "500", conflicts_with = "file")]
     page_size: NonZeroU32,
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
 }
 
 impl Arguments {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Gates, Outcome, TROUBLE};
+use super::{FeatureGates, Outcome, TROUBLE};
 use crate::Scheme;
 use crate::check::{self, Checker, Format, Output, Summary};
 
@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long, short, default_value = "default")]
     namespace: String,
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
     /// Check a write to a subresource, such as /status
     #[arg(long, value_name = "PATH", default_value = "/")]
     subresource: String,

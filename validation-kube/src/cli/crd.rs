@@ -1,14 +1,14 @@
 use std::process::ExitCode;
 
 use super::address::Address;
-use super::{Gates, Outcome, note, print_yaml};
+use super::{FeatureGates, Outcome, note, print_yaml};
 use crate::export::{Export, ExportError, Exporter};
 use crate::{Scheme, webhook};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
     /// Convert through the webhook even between versions that have the same fields and types
     #[arg(long)]
     always_convert: bool,
@@ -39,7 +39,7 @@ impl Arguments {
 /// Exports each custom resource, and says on standard error what is left out.
 pub(super) fn export<T>(
     scheme: &Scheme,
-    gates: &Gates,
+    gates: &FeatureGates,
     make: impl Fn(Exporter) -> Result<Export<T>, ExportError>,
 ) -> Outcome<Vec<T>> {
     let exporters = Exporter::all(scheme, &scheme.operation(&gates.enable)?);

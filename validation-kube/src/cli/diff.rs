@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Gates, Outcome};
+use super::{FeatureGates, Outcome};
 use crate::Scheme;
 use crate::release::Snapshot;
 
@@ -13,7 +13,7 @@ pub struct Arguments {
     /// What `rules --output json` printed for the last release
     snapshot: PathBuf,
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
 }
 
 impl Arguments {

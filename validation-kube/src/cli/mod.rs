@@ -86,7 +86,7 @@ impl Command {
 
 /// The flag that turns options on. `Scheme::operation` checks the names.
 #[derive(Debug, clap::Args)]
-struct Gates {
+struct FeatureGates {
     /// Turn on a feature gate; repeat the flag or separate names with commas
     #[arg(long, value_name = "GATE", value_delimiter = ',')]
     enable: Vec<String>,

@@ -1,13 +1,13 @@
 use std::process::ExitCode;
 
-use super::{Gates, Outcome, crd, print_yaml};
+use super::{FeatureGates, Outcome, crd, print_yaml};
 use crate::Scheme;
 use crate::export::Policy;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
 }
 
 impl Arguments {

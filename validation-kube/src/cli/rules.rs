@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use super::{Gates, Outcome};
+use super::{FeatureGates, Outcome};
 use crate::release::Snapshot;
 use crate::{Scheme, reference};
 
@@ -13,7 +13,7 @@ pub struct Arguments {
     #[arg(long, short, value_enum, default_value = "markdown")]
     output: Format,
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]

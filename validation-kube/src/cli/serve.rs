@@ -3,7 +3,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{Gates, Outcome, block_on};
+use super::{FeatureGates, Outcome, block_on};
 use crate::Scheme;
 use crate::webhook::{PATH, Server, Webhook};
 
@@ -19,7 +19,7 @@ pub struct Arguments {
     #[arg(long, value_name = "IP:PORT", default_value = "127.0.0.1:8443")]
     listen: SocketAddr,
     #[command(flatten)]
-    gates: Gates,
+    gates: FeatureGates,
     /// Only count what `beta` rules find, instead of enforcing them
     #[arg(long)]
     shadow_beta: bool,

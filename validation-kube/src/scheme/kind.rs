@@ -10,6 +10,8 @@ use validation_runtime::{Error, Operation, Report};
 
 use super::migration::HandWritten;
 use super::{decode, internal};
+#[cfg(feature = "webhook")]
+use crate::admission::review::Review;
 
 /// One version of a kind, as a [`Scheme`](super::Scheme) holds it.
 ///
@@ -32,8 +34,9 @@ pub struct Kind {
     pub(super) conversions: HashMap<TypeId, Conversion>,
     pub(super) hand_written: Option<HandWrittenRules>,
     pub(super) takeover: bool,
+    /// Reads a review whose objects are of this kind, in one pass.
     #[cfg(feature = "webhook")]
-    pub(crate) review_as_typed: crate::webhook::typed::Reviewer,
+    pub(crate) read_review: fn(&str) -> Option<Review<Object>>,
 }
 
 /// What can be done with values of the registered type.

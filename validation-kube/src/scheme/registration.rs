@@ -12,6 +12,8 @@ use validation_runtime::{Operation, Validate};
 use super::crd::generate_crd;
 use super::kind::RustType;
 use super::{HandWritten, Kind, Object, tags};
+#[cfg(feature = "webhook")]
+use crate::admission::review::Review;
 
 /// A [`Kind`] on its way into a scheme, while its type `T` is still known.
 #[derive(Debug)]
@@ -88,7 +90,7 @@ impl Kind {
             hand_written: None,
             takeover: false,
             #[cfg(feature = "webhook")]
-            review_as_typed: crate::webhook::typed::review_as::<T>,
+            read_review: |json| Some(Review::parse_typed(json)?.map(erase::<T>)),
         };
         Registration { kind, rust_type: PhantomData }
     }

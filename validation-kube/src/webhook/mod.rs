@@ -1,9 +1,9 @@
 //! A webhook that validates the kinds of a [`Scheme`], and converts between their versions.
 
 mod configuration;
-mod conversion;
 #[cfg(feature = "server")]
-mod gate;
+mod connection_limit;
+mod conversion;
 mod request;
 mod response;
 #[cfg(feature = "router")]
@@ -14,7 +14,7 @@ mod server;
 mod stand_in;
 #[cfg(feature = "server")]
 mod tls;
-pub(crate) mod typed;
+mod typed;
 
 use std::sync::Arc;
 
@@ -22,23 +22,20 @@ use validation_runtime::{Operation, Report};
 
 pub use configuration::{Endpoint, configuration, conversion};
 pub use conversion::ConversionResponse;
-pub use request::BadReview;
-use request::{Review, TextReview, Write};
 pub use response::Response;
 pub use scale::{LookupError, Stored};
 #[cfg(feature = "server")]
 pub use server::{Server, ServerError};
 
 use crate::Scheme;
+pub use crate::admission::review::{BadReview, MAX_REVIEW_BYTES};
+use crate::admission::review::{Review, TextReview, Write};
 
 /// The path at which `AdmissionReview`s are expected.
 pub const PATH: &str = "/validate";
 
 /// The path at which `ConversionReview`s are expected.
 pub const CONVERSION_PATH: &str = "/convert";
-
-/// The size of the largest review. The API server can send about 19 MB.
-pub const MAX_REVIEW_BYTES: usize = 32 << 20;
 
 /// Answers `AdmissionReview`s and `ConversionReview`s.
 pub struct Webhook {

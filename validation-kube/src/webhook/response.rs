@@ -4,7 +4,7 @@ use kube::core::GroupVersionKind;
 use serde::{Serialize, Serializer};
 use validation_runtime::{Error, ErrorList, Quoted, Report};
 
-use super::request::{API_VERSION, KIND, Review};
+use crate::admission::review::{API_VERSION, KIND, Review};
 
 /// The API server passes on this many characters of warnings. Past that, it cuts each one short
 /// and silently drops the rest.

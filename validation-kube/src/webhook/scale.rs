@@ -4,9 +4,9 @@ use kube::core::ApiResource;
 use serde_json::Value;
 use validation_runtime::{Error, FieldPath, Operation, Report};
 
-use super::request::{TextReview, Write};
 use super::{Webhook, stand_in};
 use crate::Kind;
+use crate::admission::review::{TextReview, Write};
 use crate::scheme::internal;
 use crate::scheme::request::{Request, refusal};
 use crate::scheme::telemetry::catch_panic;

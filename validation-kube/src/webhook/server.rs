@@ -10,7 +10,7 @@ use axum_server::tls_rustls::RustlsAcceptor;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 
 use super::Webhook;
-use super::gate::Gate;
+use super::connection_limit::ConnectionLimit;
 use super::router::{CLIENT_TIMEOUT, router};
 use super::tls::Identity;
 
@@ -125,7 +125,7 @@ impl Server {
 
         let failed = |error| ServerError::Listen(self.address, error);
         let handle = Handle::new();
-        let gate = Gate {
+        let limit = ConnectionLimit {
             server: handle.clone(),
             max_connections: self.max_connections,
             write_timeout: self.client_timeout,
@@ -133,7 +133,7 @@ impl Server {
         let tls = RustlsAcceptor::new(self.identity.config.clone());
         let mut server = axum_server::from_tcp(self.listener)
             .map_err(failed)?
-            .acceptor(tls.handshake_timeout(self.client_timeout).acceptor(gate))
+            .acceptor(tls.handshake_timeout(self.client_timeout).acceptor(limit))
             .first_request_timeout(self.client_timeout)
             .handle(handle.clone())
             .http1_only();

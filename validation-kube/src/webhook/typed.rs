@@ -5,29 +5,14 @@
 
 use std::any::Any;
 
-use serde::de::DeserializeOwned;
-
-use super::request::Review;
 use super::{Response, Webhook};
-use crate::Kind;
 use crate::scheme::{decode, panic_hook};
-
-/// [`review_as`] for a kind's type.
-pub(crate) type Reviewer = fn(&Webhook, &Kind, &str) -> Option<Response>;
 
 pub(super) fn review(webhook: &Webhook, body: &[u8]) -> Option<Response> {
     let json = str::from_utf8(body).ok()?;
     let delivered = webhook.scheme.kind(&decode::peek(json, &["request", "kind"])?)?;
-    (delivered.review_as_typed)(webhook, delivered, json)
-}
-
-pub(crate) fn review_as<T: DeserializeOwned + Any>(
-    webhook: &Webhook,
-    delivered: &Kind,
-    json: &str,
-) -> Option<Response> {
     let review =
-        panic_hook::catch(delivered.has_secrets, || Review::<T>::parse_typed(json)).ok()??;
+        panic_hook::catch(delivered.has_secrets, || (delivered.read_review)(json)).ok()??;
     let (kind, write) = (review.client_kind(&webhook.scheme)?, review.write().ok()??);
     let operation = webhook.operation(&review);
     if review.carries_scale() || kind.subresource(&operation).is_some() {

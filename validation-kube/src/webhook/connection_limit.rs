@@ -11,7 +11,7 @@ use tokio_io_timeout::TimeoutWriter;
 
 /// Lets a bounded number of connections in, and ends those whose client stops reading.
 #[derive(Clone)]
-pub(super) struct Gate {
+pub(super) struct ConnectionLimit {
     pub server: Handle<SocketAddr>,
     pub max_connections: usize,
     pub write_timeout: Duration,
@@ -19,7 +19,7 @@ pub(super) struct Gate {
 
 type Connection = Pin<Box<TimeoutWriter<TcpStream>>>;
 
-impl Gate {
+impl ConnectionLimit {
     fn admit(&self, socket: TcpStream) -> io::Result<Connection> {
         // The count includes this one.
         if self.server.connection_count() > self.max_connections {
@@ -33,7 +33,7 @@ impl Gate {
     }
 }
 
-impl<S> Accept<TcpStream, S> for Gate {
+impl<S> Accept<TcpStream, S> for ConnectionLimit {
     type Stream = Connection;
     type Service = S;
     type Future = Ready<io::Result<(Connection, S)>>;

@@ -1,0 +1,3 @@
+//! What the API server asks of a webhook. The scheme and the webhook both build on it.
+
+pub mod review;
