@@ -1,6 +1,7 @@
 //! The API of an operator that runs databases.
 
 pub mod parts;
+mod storage_class;
 pub mod v1;
 pub mod v1beta1;
 
@@ -11,8 +12,12 @@ pub const CONNECTION_POOLING: &str = "ConnectionPooling";
 
 /// Both versions of `Database`.
 pub fn scheme() -> Result<Scheme, SetupError> {
-    let v1 = Kind::custom_resource::<v1::Database>().convert_from(v1beta1::upgrade);
-    let v1beta1 = Kind::custom_resource::<v1beta1::Database>().convert_from(v1beta1::downgrade);
+    let v1 = Kind::custom_resource::<v1::Database>()
+        .convert_from(v1beta1::upgrade)
+        .async_check(storage_class::exists(|it: &v1::Database| &it.spec.storage));
+    let v1beta1 = Kind::custom_resource::<v1beta1::Database>()
+        .convert_from(v1beta1::downgrade)
+        .async_check(storage_class::exists(|it: &v1beta1::Database| &it.spec.storage));
     Scheme::builder().register(v1.storage_version()).register(v1beta1).build()
 }
 

@@ -1,5 +1,6 @@
 //! An `AdmissionReview` as it arrives.
 
+use k8s_openapi::api::authentication::v1::UserInfo;
 use kube::core::{GroupVersionKind, GroupVersionResource};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -47,20 +48,28 @@ pub(crate) struct Review<O> {
     sub_resource: Option<String>,
     pub name: Option<String>,
     pub namespace: Option<String>,
-    operation: Verb,
+    #[serde(rename = "operation")]
+    pub verb: Verb,
+    pub user_info: Option<UserInfo>,
+    pub dry_run: Option<bool>,
     object: Option<O>,
-    old_object: Option<O>,
+    pub old_object: Option<O>,
 }
 
 /// A review whose objects stay text until their type is known.
 pub(crate) type TextReview<'a> = Review<&'a RawValue>;
 
-#[derive(Deserialize)]
+/// What a request does to its object.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq)]
 #[serde(rename_all = "UPPERCASE")]
-enum Verb {
+pub enum Verb {
+    /// It makes a new one.
     Create,
+    /// It changes a stored one. A patch arrives as this too.
     Update,
+    /// It removes a stored one.
     Delete,
+    /// It opens a stream, as `kubectl exec` does. No rule or check judges that.
     Connect,
 }
 
@@ -103,7 +112,9 @@ impl<O> Review<O> {
             sub_resource: self.sub_resource,
             name: self.name,
             namespace: self.namespace,
-            operation: self.operation,
+            verb: self.verb,
+            user_info: self.user_info,
+            dry_run: self.dry_run,
             object: self.object.map(&convert),
             old_object: self.old_object.map(&convert),
         }
@@ -112,7 +123,7 @@ impl<O> Review<O> {
     /// What is to be stored, if anything. Removing a finalizer is an update like any other.
     pub fn write(&self) -> Result<Option<Write<'_, O>>, BadReview> {
         let missing = |name| BadReview::Malformed(format!("request.{name} is missing"));
-        let old = match self.operation {
+        let old = match self.verb {
             Verb::Create => None,
             Verb::Update => Some(self.old_object.as_ref().ok_or_else(|| missing("oldObject"))?),
             Verb::Delete | Verb::Connect => return Ok(None),

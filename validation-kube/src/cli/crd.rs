@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use super::address::Address;
 use super::{FeatureGates, Outcome, note, print_yaml};
 use crate::export::{Export, ExportError, Exporter};
-use crate::{Scheme, webhook};
+use crate::{GroupVersionKind, Scheme, webhook};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -57,15 +57,17 @@ pub(super) fn export<T>(
         }
     }
     for kind in scheme.kinds() {
-        let what = match kind.crd() {
-            None => "its rules: it is not a custom resource",
-            Some(_) if kind.has_hand_written_rules() => {
-                "its hand-written validator: it is written in Rust"
-            }
-            Some(_) => continue,
-        };
-        let name = kind.gvk();
-        note(format_args!("not exported: {} {}: {what}: run the webhook", name.kind, name.version));
+        let GroupVersionKind { kind: name, version, .. } = kind.gvk();
+        let left_out =
+            |what| note(format_args!("not exported: {name} {version}: {what}: run the webhook"));
+        if kind.crd().is_none() {
+            left_out("its rules: it is not a custom resource".to_owned());
+        } else if kind.has_hand_written_rules() {
+            left_out("its hand-written validator: it is written in Rust".to_owned());
+        }
+        for check in &kind.async_checks {
+            left_out(format!("the async check {:?}: it is written in Rust", check.name));
+        }
     }
     Ok(exports.into_iter().map(|export| export.manifest).collect())
 }

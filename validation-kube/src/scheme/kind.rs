@@ -11,7 +11,7 @@ use validation_runtime::{Error, Operation, Report};
 use super::migration::HandWritten;
 use super::{decode, internal};
 #[cfg(feature = "webhook")]
-use crate::admission::review::Review;
+use crate::admission::{async_check::Check, review::Review};
 
 /// One version of a kind, as a [`Scheme`](super::Scheme) holds it.
 ///
@@ -34,6 +34,8 @@ pub struct Kind {
     pub(super) conversions: HashMap<TypeId, Conversion>,
     pub(super) hand_written: Option<HandWrittenRules>,
     pub(super) takeover: bool,
+    #[cfg(feature = "webhook")]
+    pub(crate) async_checks: Vec<Check>,
     /// Reads a review whose objects are of this kind, in one pass.
     #[cfg(feature = "webhook")]
     pub(crate) read_review: fn(&str) -> Option<Review<Object>>,
@@ -130,6 +132,11 @@ impl Kind {
     /// The kind that this operation's subresource maps to.
     pub(crate) fn subresource(&self, operation: &Operation) -> Option<&Kind> {
         self.subresources.get(operation.subresource_path())
+    }
+
+    /// A message from the user's code, unless it could quote a `sensitive` value.
+    pub(crate) fn unless_secret<'a>(&self, message: &'a str) -> &'a str {
+        if self.has_secrets { "(withheld, as the kind has a sensitive field)" } else { message }
     }
 
     /// Whether the two have one group and one name.

@@ -171,7 +171,7 @@ impl Scheme {
     }
 }
 
-fn unknown_kind(api_version: &str, kind: &str) -> Error {
+pub(crate) fn unknown_kind(api_version: &str, kind: &str) -> Error {
     internal(format!("no kind {} is registered in {}", Quoted(kind), Quoted(api_version)))
 }
 

@@ -13,7 +13,7 @@ use super::crd::generate_crd;
 use super::kind::RustType;
 use super::{HandWritten, Kind, Object, tags};
 #[cfg(feature = "webhook")]
-use crate::admission::review::Review;
+use crate::admission::{async_check::AsyncCheck, review::Review};
 
 /// A [`Kind`] on its way into a scheme, while its type `T` is still known.
 #[derive(Debug)]
@@ -90,6 +90,8 @@ impl Kind {
             hand_written: None,
             takeover: false,
             #[cfg(feature = "webhook")]
+            async_checks: Vec::new(),
+            #[cfg(feature = "webhook")]
             read_review: |json| Some(Review::parse_typed(json)?.map(erase::<T>)),
         };
         Registration { kind, rust_type: PhantomData }
@@ -125,8 +127,17 @@ impl<T: Send + Sync + 'static> Registration<T> {
         self
     }
 
-    /// Runs a hand-written validator of the new and the old object beside the tags, and reports
-    /// where they differ. Its result stands until [`takeover`](Self::takeover).
+    /// Adds a rule that needs the cluster or the caller. The webhook runs it beside the tags.
+    #[cfg(feature = "webhook")]
+    pub fn async_check(mut self, check: AsyncCheck<T>) -> Self {
+        self.kind.async_checks.push(check.check);
+        self
+    }
+
+    /// Compares the tags with the hand-written validator that they are to replace. Until
+    /// [`takeover`](Self::takeover) its result stands, and **no tag is enforced**.
+    ///
+    /// To add a rule beside the tags, use a `custom` tag or `async_check` instead.
     pub fn hand_written(
         mut self,
         validate: impl Fn(&T, Option<&T>, &Operation, &mut HandWritten) + Send + Sync + 'static,

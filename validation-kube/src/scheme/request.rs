@@ -8,8 +8,8 @@ use super::{Kind, Object, Scheme, decode, internal, migration, telemetry};
 /// A well-formed request for a registered kind, waiting for its objects.
 pub(crate) struct Request<'a> {
     scheme: &'a Scheme,
-    kind: &'a Kind,
-    operation: Operation,
+    pub kind: &'a Kind,
+    pub operation: Operation,
 }
 
 impl<'a> Request<'a> {
@@ -38,6 +38,15 @@ impl<'a> Request<'a> {
                 Err(_) => self.judge_repair(new, old),
             }
         })
+    }
+
+    /// An object of any version, as a value of the kind's type.
+    #[cfg(feature = "webhook")]
+    pub fn read(&self, json: &str) -> Result<Box<dyn Any + Send + Sync>, Error> {
+        telemetry::catch_panic(self.kind, || {
+            let object = self.version_of(json)?.parse(json)?;
+            Ok(self.scheme.convert(&object, self.kind)?.unwrap_or(object).0)
+        })?
     }
 
     /// Turns every failure into a refusal, and counts the result.

@@ -36,6 +36,13 @@ pub(super) fn report_mismatches(kind: &Kind, mismatches: &[(&Error, &str)]) {
     add("declarative_validation_mismatch_total", kind, mismatches.len());
 }
 
+#[cfg(feature = "webhook")]
+pub(crate) fn report_failed_check(kind: &Kind, check: &'static str, why: &str) {
+    tracing::error!(%kind, check, why = %Quoted(why), "an async check failed");
+    let labels = [labels(kind), vec![Label::new("check", check)]].concat();
+    counter!("admission_check_failures_total", labels).increment(1);
+}
+
 pub(super) fn count(kind: &Kind, report: &Report) {
     add("duplicate_validation_error_total", kind, repeats(report.errors()));
     count_by_rule("declarative_validation_warning_total", kind, report.warnings());

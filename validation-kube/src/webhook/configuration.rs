@@ -32,7 +32,8 @@ pub enum Endpoint {
 }
 
 /// The configuration that sends every create and update of the scheme's kinds to the webhook,
-/// through `/status` and `/scale` too. While the webhook is down, they are refused.
+/// through `/status` and `/scale` too. So it does with the deletes that an async check asks for.
+/// While the webhook is down, they are refused.
 ///
 /// `ca_bundle` is the PEM of the authority that signed the webhook's certificate.
 pub fn configuration(
@@ -96,10 +97,11 @@ fn rule(kind: &Kind) -> RuleWithOperations {
     subresources.extend(may_scale.then_some("scale"));
     subresources.extend(kind.subresources().map(|(path, _)| path));
     let subresources = subresources.iter().map(|path| format!("{}/{path}", resource.plural));
+    let deletes = kind.async_checks.iter().any(|check| check.on_delete).then_some("DELETE");
     RuleWithOperations {
         api_groups: Some(vec![resource.group.clone()]),
         api_versions: Some(vec![resource.version.clone()]),
-        operations: Some(vec!["CREATE".into(), "UPDATE".into()]),
+        operations: Some(["CREATE", "UPDATE"].into_iter().chain(deletes).map(Into::into).collect()),
         resources: Some([resource.plural.clone()].into_iter().chain(subresources).collect()),
         scope: None,
     }

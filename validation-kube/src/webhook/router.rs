@@ -30,15 +30,14 @@ impl Webhook {
         router(self, CLIENT_TIMEOUT)
     }
 
-    /// Uses a client as the [`lookup`](Self::lookup). It needs `get` on the kinds that scale.
-    ///
-    /// [`review`](Self::review) then blocks on the client, so outside the router call it through
-    /// `spawn_blocking`.
+    /// Gives a client to the async checks, and uses it as the [`lookup`](Self::lookup). It needs
+    /// `get` on the kinds that scale.
     ///
     /// # Panics
     /// Outside a tokio runtime.
     #[must_use]
-    pub fn client(self, client: kube::Client) -> Self {
+    pub fn client(mut self, client: kube::Client) -> Self {
+        self.client = Some(client.clone());
         let runtime = Handle::current();
         self.lookup(move |stored| {
             let api: Api<DynamicObject> = match stored.namespace {

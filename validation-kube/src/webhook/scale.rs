@@ -4,11 +4,11 @@ use kube::core::ApiResource;
 use serde_json::Value;
 use validation_runtime::{Error, FieldPath, Operation, Report};
 
-use super::{Webhook, stand_in};
+use super::{Webhook, join, stand_in};
 use crate::Kind;
 use crate::admission::review::{TextReview, Write};
 use crate::scheme::internal;
-use crate::scheme::request::{Request, refusal};
+use crate::scheme::request::refusal;
 use crate::scheme::telemetry::catch_panic;
 
 /// Names a stored object.
@@ -49,18 +49,19 @@ impl Webhook {
         operation: &Operation,
         review: &TextReview,
         scale: Write<str>,
-    ) -> Report {
-        let as_scale = || self.scheme.validate_json(kind.gvk(), operation, scale.new, scale.old);
+    ) -> Result<Report, Error> {
+        let body = kind.subresource(operation);
+        let as_scale = || self.judge_as(body.unwrap_or(kind), operation, review, &scale);
         if let Some(failure) = &kind.crd_failure {
-            return refusal(internal(format!("the field that is scaled is unknown: {failure}")));
+            return Err(internal(format!("the field that is scaled is unknown: {failure}")));
         }
         let Some(path) = replicas_path(kind) else { return as_scale() };
         let scaled = catch_panic(kind, || self.scaled(kind, &path, review, &scale)).flatten();
         let as_object = scaled.and_then(|(new, old)| {
-            Ok(Request::new(&self.scheme, kind, operation)?.json(&new, Some(&old)))
+            self.judge_as(kind, operation, review, &Write { new: &new, old: Some(&old) })
         });
         let as_object = as_object.unwrap_or_else(refusal);
-        if kind.subresource(operation).is_some() { join(as_scale(), as_object) } else { as_object }
+        Ok(if body.is_some() { join(as_scale()?, as_object) } else { as_object })
     }
 
     /// The object after and before the scale.
@@ -73,7 +74,9 @@ impl Webhook {
     ) -> Result<(String, String), Error> {
         let (wanted, current) = (replicas(scale.new)?, scale.old.map(replicas).transpose()?);
         let old = self.read(kind, review).or_else(|why| {
-            let stand_in = stand_in::object(kind, path).ok_or_else(|| unreadable(kind, path, &why));
+            // An async check may read any field.
+            let stand_in = stand_in::object(kind, path).filter(|_| kind.async_checks.is_empty());
+            let stand_in = stand_in.ok_or_else(|| unreadable(kind, path, &why));
             with_replicas(stand_in?, path, current.unwrap_or_default())
         })?;
         let before = old.to_string();
@@ -129,13 +132,4 @@ fn unreadable(kind: &Kind, path: &[&str], why: &LookupError) -> Error {
              edit the object instead, or let the webhook `get` {plural}.{group}"
         ),
     )
-}
-
-fn join(first: Report, second: Report) -> Report {
-    let (mut errors, mut warnings, mut shadowed) = first.into_parts();
-    let (more_errors, more_warnings, more_shadowed) = second.into_parts();
-    errors.extend(more_errors);
-    warnings.extend(more_warnings);
-    shadowed.extend(more_shadowed);
-    Report::new(errors, warnings, shadowed)
 }

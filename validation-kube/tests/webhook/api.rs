@@ -16,10 +16,10 @@ pub const GROUP: &str = "webhook.test.example.com";
 #[kube(scale(spec_replicas_path = ".spec.replicas", status_replicas_path = ".status.replicas"))]
 pub struct QueueSpec {
     #[k8s(minimum = 1, maximum = field(limit))]
-    replicas: i32,
+    pub replicas: i32,
     limit: u8,
     #[k8s(immutable, max_length = 8)]
-    engine: Option<String>,
+    pub engine: Option<String>,
     #[k8s(each_val(warn(format = "k8s-short-name")))]
     #[serde(default)]
     topics: Vec<String>,

@@ -1,6 +1,7 @@
 //! The webhook: as a function, behind TLS, and called by a real API server.
 
 mod api;
+mod async_checks;
 mod cluster;
 mod conversion;
 mod reviews;

@@ -5,7 +5,7 @@ use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use validation_kube::webhook::{Endpoint, Webhook, configuration};
+use validation_kube::webhook::{AsyncCheck, Endpoint, Webhook, configuration};
 use validation_kube::{GroupVersionKind, Kind, Registration, Scheme};
 use validation_runtime::{Context, Validate};
 
@@ -14,7 +14,7 @@ use crate::api::{ALLOWED, QueueStatus, ask, causes, queue, review, webhook};
 const REFUSED: [&str; 1] = ["FieldValueInvalid spec.replicas"];
 const NEEDS_THE_OBJECT: [&str; 1] = ["InternalError spec.replicas"];
 
-fn scale(from: i32, to: i32) -> Value {
+pub fn scale(from: i32, to: i32) -> Value {
     let body = |replicas| {
         let spec = if replicas == 0 { json!({}) } else { json!({"replicas": replicas}) };
         json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "spec": spec})
@@ -74,7 +74,7 @@ enum Backend {
 
 fn anything<T>(_: &T, _: Option<&T>, _: &Context) {}
 
-fn serving<T>(registration: Registration<T>) -> Webhook {
+pub fn serving<T>(registration: Registration<T>) -> Webhook {
     Webhook::new(Scheme::builder().register(registration).build().unwrap())
 }
 
@@ -110,6 +110,10 @@ fn a_scale_is_denied_if_its_rules_need_an_object_that_is_out_of_reach() {
         serving(Kind::custom_resource::<tightened_together::Queue>()),
         serving(Kind::custom_resource::<read_by_function::Queue>()),
         serving(Kind::custom_resource::<alone::Queue>().hand_written(|_, _, _, _| {})),
+        serving(
+            Kind::custom_resource::<alone::Queue>()
+                .async_check(AsyncCheck::new("any", async |_| Ok(()))),
+        ),
     ];
     for (case, webhook) in webhooks.iter().enumerate() {
         assert_eq!(causes(webhook, &scale(1, 2)), NEEDS_THE_OBJECT, "case {case}");

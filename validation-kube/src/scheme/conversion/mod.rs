@@ -66,11 +66,8 @@ impl Scheme {
     }
 }
 
-/// The text of a user's failure could quote any field.
 fn failure(target: &Kind, why: &str) -> Error {
-    let why =
-        if target.has_secrets { "(withheld, as the kind has a sensitive field)" } else { why };
-    internal(format_args!("cannot convert to {target}: {why}"))
+    internal(format_args!("cannot convert to {target}: {}", target.unless_secret(why)))
 }
 
 impl Kind {
