@@ -1,6 +1,7 @@
 //! The webhook over TLS on loopback. Each client keeps one connection and sends updates in turn.
 //!
 //! The clients share the machine with the server, so the figures are a lower bound on its speed.
+//! They share its process too, so the memory is an upper bound. It is read from Linux's `/proc`.
 
 #[path = "interfaces/gateway.rs"]
 mod gateway;
@@ -8,22 +9,37 @@ mod gateway;
 use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::sync::Arc;
+use std::sync::{Arc, Barrier};
 use std::time::{Duration, Instant};
 use std::{fs, future, thread};
 
+use k8s_openapi::api::core::v1::Container;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
+use serde_json::{Value, json};
 use validation_kube::webhook::{PATH, Server, Webhook};
+use validation_kube::{GroupVersionKind, Kind, Scheme};
+use validation_runtime::Validate;
 
 const ROUND: Duration = Duration::from_secs(2);
 /// How many routes the object has, and how many clients send it.
 const LOADS: [(usize, usize); 6] = [(3, 1), (3, 8), (3, 64), (50, 8), (5000, 1), (5000, 8)];
 
+/// This many reviews of this size arrive at once, and must fit in this much memory.
+const BURST: usize = 512;
+const BURST_REVIEW_BYTES: usize = 250_000;
+const BURST_LIMIT_MIB: usize = 512;
+const BURST_KINDS: usize = 8;
+
+type Connection = BufReader<StreamOwned<ClientConnection, TcpStream>>;
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 fn main() -> Outcome {
     let runtime = tokio::runtime::Runtime::new()?;
-    let target = runtime.block_on(start())?;
+    speed(&runtime.block_on(start(gateway::scheme()))?)?;
+    memory(&runtime.block_on(start(workloads()?))?)
+}
+
+fn speed(target: &Target) -> Outcome {
     println!("| Review | Clients | Requests a second | p50 | p90 | p99 | Slowest |");
     println!("|---|---|---|---|---|---|---|");
     for (routes, clients) in LOADS {
@@ -41,6 +57,51 @@ fn main() -> Outcome {
     Ok(())
 }
 
+fn memory(target: &Target) -> Outcome {
+    println!("\n| {BURST} reviews of 250 kB at once | Kinds | All answered in | Peak memory |");
+    println!("|---|---|---|---|");
+    let named = json!({"name": "a"});
+    for (container, kinds) in [(&named, 1), (&named, BURST_KINDS), (&json!({}), 1)] {
+        let reviews: Vec<_> = (0..kinds).map(|kind| workload(kind, container)).collect();
+        let start = Instant::now();
+        target.burst(&reviews)?;
+        let (took, peak) = (start.elapsed(), peak_mib()?);
+        println!("| A list of `{container}` containers | {kinds} | {took:.1?} | {peak} MiB |");
+        assert!(peak < BURST_LIMIT_MIB);
+    }
+    Ok(())
+}
+
+/// The most that the process has held since it started.
+fn peak_mib() -> Outcome<usize> {
+    let status = fs::read_to_string("/proc/self/status")?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("no VmHWM")?;
+    Ok(line.trim_end_matches("kB").trim().parse::<usize>()? >> 10)
+}
+
+/// It grows a hundredfold when it is parsed.
+#[derive(serde::Deserialize, Validate)]
+struct Workload {
+    containers: Vec<Container>,
+}
+
+fn workload_name(kind: usize) -> GroupVersionKind {
+    GroupVersionKind::gvk("example.com", "v1", &format!("Workload{kind}"))
+}
+
+fn workloads() -> Outcome<Scheme> {
+    let kinds = (0..BURST_KINDS).map(|kind| Kind::named::<Workload>(workload_name(kind)));
+    Ok(kinds.fold(Scheme::builder(), |builder, kind| builder.register(kind)).build()?)
+}
+
+fn workload(kind: usize, container: &Value) -> String {
+    let containers = vec![container; BURST_REVIEW_BYTES / format!("{container},").len()];
+    let (kind, object) = (workload_name(kind), json!({"containers": containers}));
+    let request = json!({"uid": "1", "kind": kind, "operation": "CREATE", "object": object});
+    json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})
+        .to_string()
+}
+
 /// A running server, and what a client needs to trust it.
 struct Target {
     address: SocketAddr,
@@ -48,7 +109,7 @@ struct Target {
     _certificate_folder: tempfile::TempDir,
 }
 
-async fn start() -> Outcome<Target> {
+async fn start(scheme: Scheme) -> Outcome<Target> {
     let folder = tempfile::tempdir()?;
     let (certificate, key) = (folder.path().join("tls.crt"), folder.path().join("tls.key"));
     let issued = rcgen::generate_simple_self_signed(["127.0.0.1".into()])?;
@@ -56,7 +117,7 @@ async fn start() -> Outcome<Target> {
     fs::write(&key, issued.signing_key.serialize_pem())?;
     let server = Server::bind(([127, 0, 0, 1], 0).into(), certificate, key).await?;
     let address = server.address();
-    tokio::spawn(server.run(Webhook::new(gateway::scheme()), future::pending()));
+    tokio::spawn(server.run(Webhook::new(scheme), future::pending()));
 
     let mut roots = RootCertStore::empty();
     roots.add(issued.cert.der().clone())?;
@@ -68,38 +129,65 @@ async fn start() -> Outcome<Target> {
 impl Target {
     /// The latency of every request of one round, sorted.
     fn load(&self, review: &str, clients: usize) -> Outcome<Vec<Duration>> {
-        let length = review.len();
-        let request =
-            format!("POST {PATH} HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n{review}");
-        let deadline = Instant::now() + ROUND;
-        let by_client: Outcome<Vec<_>> = thread::scope(|scope| {
-            let spawn = |_| scope.spawn(|| self.repeat(&request, deadline));
-            let clients: Vec<_> = (0..clients).map(spawn).collect();
-            clients.into_iter().map(|client| client.join().expect("a client panicked")).collect()
+        let (request, deadline) = (request(review), Instant::now() + ROUND);
+        let by_client = in_parallel(clients, |_| {
+            let (mut connection, mut latencies) = (self.connect()?, Vec::new());
+            while Instant::now() < deadline {
+                latencies.push(ask(&mut connection, &request)?);
+            }
+            Ok(latencies)
         });
         let mut latencies = by_client?.concat();
         latencies.sort();
         Ok(latencies)
     }
 
-    fn repeat(&self, request: &str, deadline: Instant) -> Outcome<Vec<Duration>> {
+    fn burst(&self, reviews: &[String]) -> Outcome {
+        let requests: Vec<_> = reviews.iter().map(|review| request(review)).collect();
+        let all_connected = Barrier::new(BURST);
+        let send = |client: usize| {
+            let connection = self.connect();
+            all_connected.wait();
+            ask(&mut connection?, &requests[client % requests.len()])
+        };
+        in_parallel(BURST, send).map(drop)
+    }
+
+    fn connect(&self) -> Outcome<Connection> {
         let socket = TcpStream::connect(self.address)?;
         socket.set_nodelay(true)?;
-        socket.set_read_timeout(Some(10 * ROUND))?;
+        socket.set_read_timeout(Some(Duration::from_secs(60)))?;
         let tls = ClientConnection::new(self.tls.clone(), self.address.ip().into())?;
         let mut connection = BufReader::new(StreamOwned::new(tls, socket));
         // This completes the handshake, which the API server too pays only once.
         connection.get_mut().flush()?;
-        let mut latencies = Vec::new();
-        while Instant::now() < deadline {
-            let start = Instant::now();
-            connection.get_mut().write_all(request.as_bytes())?;
-            let answer = read_body(&mut connection)?;
-            latencies.push(start.elapsed());
-            assert!(answer.contains(r#""allowed":true"#), "{answer}");
-        }
-        Ok(latencies)
+        Ok(connection)
     }
+}
+
+fn in_parallel<T: Send>(
+    clients: usize,
+    client: impl Fn(usize) -> Outcome<T> + Sync,
+) -> Outcome<Vec<T>> {
+    thread::scope(|scope| {
+        let client = &client;
+        let clients: Vec<_> = (0..clients).map(|n| scope.spawn(move || client(n))).collect();
+        clients.into_iter().map(|client| client.join().expect("a client panicked")).collect()
+    })
+}
+
+fn request(review: &str) -> String {
+    let length = review.len();
+    format!("POST {PATH} HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n{review}")
+}
+
+/// How long the answer took.
+fn ask(connection: &mut Connection, request: &str) -> Outcome<Duration> {
+    let start = Instant::now();
+    connection.get_mut().write_all(request.as_bytes())?;
+    let answer = read_body(connection)?;
+    assert!(answer.contains(r#""allowed":true"#), "{answer}");
+    Ok(start.elapsed())
 }
 
 fn read_body(response: &mut impl BufRead) -> Outcome<String> {

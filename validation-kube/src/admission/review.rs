@@ -20,6 +20,9 @@ pub enum BadReview {
     /// It is larger than [`MAX_REVIEW_BYTES`].
     #[error("the review is larger than {} MiB", MAX_REVIEW_BYTES >> 20)]
     TooLarge,
+    /// It holds more values than a cluster can store, and would take too much memory to parse.
+    #[error("the review holds more values than a cluster can store")]
+    TooManyValues,
     /// It is not JSON, or not an `AdmissionReview`.
     #[error("the body is not an {API_VERSION} {KIND}: {0}")]
     Malformed(String),

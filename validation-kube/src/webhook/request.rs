@@ -20,16 +20,20 @@ impl<O> Review<O> {
     /// The kind that the client addressed or, if that version is not registered, the one delivered.
     /// A subresource may carry another kind, so the resource is asked first.
     pub fn client_kind<'s>(&self, scheme: &'s Scheme) -> Option<&'s Kind> {
-        let registered = |wanted: &GroupVersionResource| {
-            scheme.kinds().iter().find(|kind| {
-                let it = kind.api_resource();
-                (&it.plural, &it.group, &it.version)
-                    == (&wanted.resource, &wanted.group, &wanted.version)
-            })
-        };
         let mut resources = self.request_resource.iter().chain(&self.resource);
-        resources.find_map(registered).or_else(|| scheme.kind(self.client_name()))
+        (resources.find_map(|resource| kind_served_as(scheme, resource)))
+            .or_else(|| scheme.kind(self.client_name()))
     }
+}
+
+pub(super) fn kind_served_as<'s>(
+    scheme: &'s Scheme,
+    wanted: &GroupVersionResource,
+) -> Option<&'s Kind> {
+    scheme.kinds().iter().find(|kind| {
+        let it = kind.api_resource();
+        (&it.plural, &it.group, &it.version) == (&wanted.resource, &wanted.group, &wanted.version)
+    })
 }
 
 pub(super) fn check_size(body: &[u8]) -> Result<(), BadReview> {

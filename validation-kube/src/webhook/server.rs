@@ -11,7 +11,7 @@ use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 
 use super::Webhook;
 use super::connection_limit::ConnectionLimit;
-use super::router::{CLIENT_TIMEOUT, router};
+use super::router::{CLIENT_TIMEOUT, Service};
 use super::tls::Identity;
 
 /// Longer than the 90 s for which the API server keeps an idle connection. If we closed one first,
@@ -84,7 +84,8 @@ impl Server {
     }
 
     /// How long a client may take over each of the handshake, its first headers and a body, and
-    /// how long it may leave an answer unread. The default is 10 s.
+    /// how long it may leave an answer unread. `/healthz` fails once a kind has had no turn for
+    /// this long. The default is 10 s.
     #[must_use]
     pub fn client_timeout(mut self, timeout: Duration) -> Self {
         self.client_timeout = timeout;
@@ -106,7 +107,8 @@ impl Server {
         self
     }
 
-    /// Serves until `shutdown` completes, and then finishes the requests under way.
+    /// Serves until `shutdown` completes, and then finishes the requests under way. It returns
+    /// after 20 s at the latest, and a rule that is still running does not hold up the program's end.
     ///
     /// # Errors
     /// If the listener fails.
@@ -119,8 +121,10 @@ impl Server {
             let recorder = RECORDER.clone();
             Arc::new(move || recorder.render())
         });
-        let routes = router(webhook, self.client_timeout)
-            .route("/healthz", get(async || "ok\n"))
+        let service = Service::new(webhook, self.client_timeout);
+        let routes = service
+            .router()
+            .route("/healthz", get(async move || service.health()))
             .route("/metrics", get(move || async move { render_metrics() }));
 
         let failed = |error| ServerError::Listen(self.address, error);

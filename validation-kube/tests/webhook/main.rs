@@ -2,8 +2,10 @@
 
 mod api;
 mod async_checks;
+mod client;
 mod cluster;
 mod conversion;
+mod load;
 mod reviews;
 mod running;
 mod scale;

@@ -1,66 +1,18 @@
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
 use serde_json::json;
 use validation_kube::webhook::{MAX_REVIEW_BYTES, Server, Webhook};
-use validation_kube::{Kind, Scheme};
 
-use crate::api::{Queue, queue, review, webhook};
+use crate::api::{queue, review, webhook};
+use crate::client::{Connection, PATIENCE, answer, begin_post, connect, get, post};
 use crate::running::{Running, bind, eventually, issue_certificate};
-
-const PATIENCE: Duration = Duration::from_secs(60);
-
-type Connection = StreamOwned<ClientConnection, TcpStream>;
+use crate::versions;
 
 fn start(timeout: Duration) -> Running {
     Running::start(timeout, async || webhook())
-}
-
-fn connect(server: &Running) -> Connection {
-    let mut roots = RootCertStore::empty();
-    roots.add(server.certificate.der().clone()).unwrap();
-    #[allow(deprecated, reason = "a test on loopback needs no post-quantum key exchange")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let config =
-        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
-    let config = config.unwrap().with_root_certificates(roots).with_no_client_auth();
-    let tls = ClientConnection::new(Arc::new(config), server.address.ip().into()).unwrap();
-    let socket = TcpStream::connect(server.address).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    StreamOwned::new(tls, socket)
-}
-
-/// Sends the head of a review, with this header for its length.
-fn begin_post(server: &Running, framing: &str) -> Connection {
-    let mut connection = connect(server);
-    let head = "POST /validate?timeout=10s HTTP/1.1\r\nhost: a\r\nconnection: close";
-    write!(connection, "{head}\r\n{framing}\r\n\r\n").unwrap();
-    connection
-}
-
-/// All that arrives before the server closes the connection.
-fn answer(mut connection: impl Read) -> String {
-    let mut answer = Vec::new();
-    if let Err(error) = connection.read_to_end(&mut answer) {
-        assert_ne!(error.kind(), io::ErrorKind::WouldBlock, "the server kept the connection open");
-    }
-    String::from_utf8(answer).unwrap()
-}
-
-fn post(server: &Running, body: &str) -> String {
-    let mut connection = begin_post(server, &format!("content-length: {}", body.len()));
-    connection.write_all(body.as_bytes()).unwrap();
-    answer(connection)
-}
-
-fn get(server: &Running, path: &str) -> io::Result<String> {
-    let mut connection = connect(server);
-    write!(connection, "GET {path} HTTP/1.1\r\nhost: a\r\nconnection: close\r\n\r\n")?;
-    Ok(answer(connection))
 }
 
 fn create(fields: serde_json::Value) -> String {
@@ -144,34 +96,21 @@ fn a_client_that_stops_reading_loses_its_connection() {
 }
 
 #[test]
-fn large_reviews_wait_for_room_and_small_ones_do_not() {
-    let (arrived, arrivals) = mpsc::channel();
-    let (release, released) = mpsc::channel::<()>();
-    let released = Mutex::new(released);
-    let held = Kind::custom_resource::<Queue>().hand_written(move |queue, _, _, _| {
-        if queue.metadata.name.as_deref() == Some("large") {
-            arrived.send(()).unwrap();
-            _ = released.lock().unwrap().recv();
-        }
-    });
-    let scheme = Scheme::builder().register(held).build().unwrap();
-    let server = Running::start(PATIENCE, async || Webhook::new(scheme));
-    // Without a declared length, a large review takes the room of the largest.
-    let large = create(json!({})).replace("jobs", "large") + &" ".repeat(1 << 20);
-    let send_large = || {
-        let mut connection = begin_post(&server, "transfer-encoding: chunked");
-        write!(connection, "{:x}\r\n{large}\r\n0\r\n\r\n", large.len()).unwrap();
-        answer(connection)
-    };
-    thread::scope(|scope| {
-        let clients = [(); 3].map(|()| scope.spawn(send_large));
-        (0..2).for_each(|_| arrivals.recv_timeout(PATIENCE).unwrap());
-        let small = post(&server, &create(json!({})));
-        let third_is_waiting = arrivals.recv_timeout(Duration::from_millis(500)).is_err();
-        drop(release);
-        assert!(third_is_waiting && small.contains(r#""allowed":true"#));
-        assert!(clients.into_iter().all(|it| it.join().unwrap().contains(r#""allowed":true"#)));
-    });
+fn a_body_with_more_values_than_a_cluster_can_store_gets_a_413() {
+    let (server, objects) = (start(PATIENCE), "{},".repeat(1 << 21));
+    assert!(post(&server, &format!("[{objects}0]")).starts_with("HTTP/1.1 413"));
+    let as_text = create(json!({"unknown": format!("\"{objects}")}));
+    assert!(post(&server, &as_text).contains(r#""allowed":true"#));
+}
+
+#[test]
+fn it_serves_conversions() {
+    let server = Running::start(PATIENCE, async || Webhook::new(versions::scheme()));
+    let body = versions::review(&[versions::pool("v1", "a", 3)], "v1alpha1").to_string();
+    let mut connection = connect(&server);
+    let head = "POST /convert HTTP/1.1\r\nhost: a\r\nconnection: close\r\ncontent-length";
+    write!(connection, "{head}: {}\r\n\r\n{body}", body.len()).unwrap();
+    assert!(answer(connection).contains(r#""size":3"#));
 }
 
 #[test]
