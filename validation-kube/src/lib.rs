@@ -4,8 +4,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `webhook` | One function from an `AdmissionReview` to its response, and its configuration |
-//! | `router` | That function as an axum router |
+//! | `webhook` | Functions that answer admission and conversion reviews, async checks, and their configuration |
+//! | `router` | Those functions as an axum router |
 //! | `server` | That router behind TLS, with `/healthz` and `/metrics` |
 //! | `export` | The rules in a CRD's schema, and as admission policies |
 //! | `cli` | Subcommands for your operator's binary |
@@ -18,6 +18,9 @@ mod audit;
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod cluster;
+mod condition;
 #[cfg(feature = "export")]
 pub mod export;
 #[cfg(feature = "cli")]
@@ -32,5 +35,6 @@ mod text;
 #[cfg(feature = "webhook")]
 pub mod webhook;
 
+pub use condition::valid_condition;
 pub use kube::core::GroupVersionKind;
 pub use scheme::{HandWritten, Kind, Object, Registration, Scheme, SchemeBuilder, SetupError};

@@ -18,6 +18,12 @@ pub(crate) fn read(path: &Path) -> io::Result<String> {
     io::read_to_string(decode(File::open(path)?))
 }
 
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+#[cfg(feature = "cli")]
+pub(crate) fn note(line: impl std::fmt::Display) {
+    _ = io::Write::write_fmt(&mut io::stderr(), format_args!("{line}\n"));
+}
+
 /// `1 object`, `2 objects`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

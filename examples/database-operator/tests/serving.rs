@@ -86,6 +86,7 @@ fn webhook_config_covers_every_version_and_subresource() {
             "apiVersions": [version],
             "operations": ["CREATE", "UPDATE"],
             "resources": ["databases", "databases/scale", "databases/status"],
+            "scope": "*",
         })
     };
     assert_eq!(webhook["rules"], json!([rule("v1"), rule("v1beta1")]));
@@ -99,6 +100,40 @@ fn webhook_config_takes_a_url_and_an_authority() {
     assert!(webhook["clientConfig"]["caBundle"].as_str().unwrap().starts_with(begin_certificate));
 }
 
+#[test]
+fn webhook_config_takes_a_policy_a_timeout_and_a_selector() {
+    let folder = identity();
+    let mut command = operator(&folder, "webhook-config --failure-policy Ignore --timeout 3");
+    command.args(["--namespace-selector", "a=b, c!=d,e notin (f, g),!h,i"]);
+    let output = command.output().unwrap();
+    let webhook = &serde_saphyr::from_slice::<Value>(&output.stdout).unwrap()["webhooks"][0];
+    assert!(webhook["failurePolicy"] == "Ignore" && webhook["timeoutSeconds"] == 3, "{webhook}");
+    let expected = json!([
+        {"key": "a", "operator": "In", "values": ["b"]},
+        {"key": "c", "operator": "NotIn", "values": ["d"]},
+        {"key": "e", "operator": "NotIn", "values": ["f", "g"]},
+        {"key": "h", "operator": "DoesNotExist"},
+        {"key": "i", "operator": "Exists"},
+    ]);
+    assert_eq!(webhook["namespaceSelector"]["matchExpressions"], expected);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("raise --timeout"));
+}
+
+#[test]
+fn webhook_manifests_fit_each_other() {
+    let arguments = "webhook-manifests -n ops --service hook --service-account mine --selector a=b";
+    let output = operator(&identity(), arguments).output().unwrap();
+    let objects: Vec<Value> = serde_saphyr::from_slice_multiple(&output.stdout).unwrap();
+    let [service, _, binding, _, _, issuer, certificate] = &objects[..] else {
+        panic!("{objects:?}")
+    };
+    assert_eq!(service["metadata"], json!({"name": "hook", "namespace": "ops"}));
+    assert_eq!(service["spec"]["selector"], json!({"a": "b"}));
+    assert_eq!(binding["subjects"][0]["name"], "mine");
+    assert_eq!(certificate["spec"]["dnsNames"], json!(["hook.ops.svc"]));
+    assert_eq!(certificate["spec"]["issuerRef"]["name"], issuer["metadata"]["name"]);
+}
+
 const SERVE: &str = "serve --listen 127.0.0.1:0 --tls-cert tls.crt --tls-key tls.key";
 
 #[test]
@@ -106,6 +141,12 @@ fn a_mistake_exits_with_2_and_names_its_cause() {
     let cases = [
         ("webhook-config --ca-bundle tls.key".to_owned(), "holds a private key"),
         ("webhook-config --url http://127.0.0.1".to_owned(), "only https://"),
+        ("webhook-config --timeout 31".to_owned(), "1..=30"),
+        ("webhook-config --namespace-selector a=b,".to_owned(), "--namespace-selector"),
+        ("webhook-config --namespace-selector a(b)".to_owned(), "key in (a,b)"),
+        ("webhook-manifests --selector a".to_owned(), "KEY=VALUE"),
+        ("webhook-manifests --name a.b".to_owned(), "pass --service"),
+        ("crd --namespace A".to_owned(), "--namespace"),
         (format!("{SERVE} --enable Pooling"), r#"did you mean "ConnectionPooling"?"#),
         (format!("{SERVE} --lift-annotation a/b/c"), "the annotation is malformed"),
         (SERVE.replace("tls.key", "missing.key"), "missing.key"),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use validation_runtime::{Error, Operation, RuleId, Segment};
 
-use crate::text::count;
+use crate::text::{count, note};
 use crate::{Kind, Scheme, rules};
 
 /// How many objects are named for each rule.
@@ -112,7 +112,7 @@ impl<'s> Tally<'s> {
     pub(super) fn show_progress(&mut self, kind: &Kind, remaining: Option<i64>) {
         let remaining =
             remaining.map(|remaining| format!(", {remaining} to go")).unwrap_or_default();
-        eprintln!("{kind}: read {}{remaining}", count(self.objects(kind), "object"));
+        note(format_args!("{kind}: read {}{remaining}", count(self.objects(kind), "object")));
         self.last_progress = Instant::now();
     }
 }

@@ -3,20 +3,22 @@
 use std::path::{Path, PathBuf};
 
 use kube::{Resource, ResourceExt};
+use validation_runtime::Validate;
 
-use super::{Outcome, note};
+use super::Outcome;
+use crate::text::note;
 use crate::webhook::Endpoint;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Service {
     /// The webhook's name [default: this program's name]
-    #[arg(long)]
+    #[arg(long, value_parser = object_name)]
     name: Option<String>,
     /// The Service in front of `serve` [default: the webhook's name]
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = short_name)]
     service: Option<String>,
     /// The Service's namespace
-    #[arg(long, short, default_value = "default")]
+    #[arg(long, short, default_value = "default", value_parser = short_name)]
     pub namespace: String,
     /// The Service's port
     #[arg(long, default_value_t = 443, value_parser = clap::value_parser!(u16).range(1..))]
@@ -29,7 +31,8 @@ impl Service {
     }
 
     pub fn name(&self) -> Outcome<String> {
-        self.service.clone().map_or_else(|| self.webhook_name(), Ok)
+        let name = self.service.clone().map_or_else(|| self.webhook_name(), Ok)?;
+        Ok(short_name(&name).map_err(|why| format!("pass --service: {why}"))?)
     }
 }
 
@@ -81,6 +84,20 @@ impl Address {
 fn program_name() -> Option<String> {
     let program = std::env::current_exe().ok()?;
     Some(program.file_stem()?.to_str()?.to_lowercase().replace('_', "-"))
+}
+
+pub(super) fn object_name(text: &str) -> Result<String, String> {
+    #[derive(Validate)]
+    struct Name(#[k8s(format = "k8s-long-name")] String);
+    let name = Name(text.into());
+    name.validate().map(|()| name.0).map_err(|errors| errors.to_string())
+}
+
+fn short_name(text: &str) -> Result<String, String> {
+    #[derive(Validate)]
+    struct Name(#[k8s(format = "k8s-short-name")] String);
+    let name = Name(text.into());
+    name.validate().map(|()| name.0).map_err(|errors| errors.to_string())
 }
 
 fn https_url(url: &str) -> Result<String, &'static str> {

@@ -1,12 +1,12 @@
 //! `audit`: what would break if every rule were enforced.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{FeatureGates, Outcome};
+use super::{FeatureGates, Outcome, print};
 use crate::Scheme;
 use crate::audit::{self, Tally};
 
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, scheme: &Scheme) -> Outcome {
+    pub(super) async fn run(self, scheme: &Scheme) -> Outcome {
         let mut tally = Tally::new(scheme, scheme.operation(&self.gates.enable)?);
         match &self.file {
             Some(file) => {
@@ -37,10 +37,10 @@ impl Arguments {
             }
             None => {
                 let namespace = self.namespace.as_deref();
-                super::block_on(audit::read_cluster(namespace, self.page_size.get(), &mut tally))?;
+                audit::read_cluster(namespace, self.page_size.get(), &mut tally).await?;
             }
         }
-        write!(io::stdout(), "{tally}")?;
+        print(&tally)?;
         Ok(if tally.is_clean() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

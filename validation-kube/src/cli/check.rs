@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::streams::UntilClosed;
 use super::{FeatureGates, Outcome, TROUBLE};
 use crate::Scheme;
 use crate::check::{self, Checker, Format, Output, Summary};
@@ -36,7 +37,7 @@ impl Arguments {
         let operation = scheme.operation(&self.gates.enable)?.subresource(&self.subresource);
         check::known_subresource(scheme, &operation)?;
         let mut checker = Checker::new(scheme, operation, &self.namespace);
-        let mut stdout = anstream::stdout().lock();
+        let mut stdout = UntilClosed(anstream::stdout().lock());
         let mut output = Output::new(&mut stdout, self.output)?;
         checker.remember(&self.old, &mut output)?;
         checker.check(&self.paths, &mut output)?;

@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 
 use super::address::Address;
-use super::{FeatureGates, Outcome, note, print_yaml};
-use crate::export::{Export, ExportError, Exporter};
+use super::{FeatureGates, Outcome, print_yaml};
+use crate::export::{Export, Exporter};
+use crate::text::note;
 use crate::{GroupVersionKind, Scheme, webhook};
 
 #[derive(Debug, clap::Args)]
@@ -18,10 +19,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, scheme: &Scheme) -> Outcome {
-        let conversion = webhook::conversion(self.address.endpoint()?, self.address.ca_bundle()?);
-        let mut crds = export(scheme, &self.gates, |exporter| {
-            let converts = self.always_convert || exporter.needs_conversion();
-            if converts { exporter.conversion(conversion.clone()) } else { exporter }.crd()
+        let mut crds = export(scheme, &self.gates, |mut exporter| {
+            if self.always_convert || exporter.needs_conversion() {
+                let (endpoint, ca_bundle) = (self.address.endpoint()?, self.address.ca_bundle()?);
+                exporter = exporter.conversion(webhook::conversion(endpoint, ca_bundle));
+            }
+            Ok(exporter.crd()?)
         })?;
         for crd in crds.iter_mut().filter(|crd| crd.spec.conversion.is_some()) {
             note(format_args!(
@@ -40,7 +43,7 @@ impl Arguments {
 pub(super) fn export<T>(
     scheme: &Scheme,
     gates: &FeatureGates,
-    make: impl Fn(Exporter) -> Result<Export<T>, ExportError>,
+    make: impl Fn(Exporter) -> Outcome<Export<T>>,
 ) -> Outcome<Vec<T>> {
     let exporters = Exporter::all(scheme, &scheme.operation(&gates.enable)?);
     if exporters.is_empty() {

@@ -1,10 +1,9 @@
 //! `diff`: today's rules against those of the last release.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{FeatureGates, Outcome};
+use super::{FeatureGates, Outcome, print};
 use crate::Scheme;
 use crate::release::Snapshot;
 
@@ -20,7 +19,7 @@ impl Arguments {
     pub(super) fn run(self, scheme: Scheme) -> Outcome {
         let scheme = self.gates.enable.into_iter().try_fold(scheme, Scheme::enable)?;
         let diff = Snapshot::of_scheme(&scheme).changes_since(&Snapshot::read(&self.snapshot)?);
-        writeln!(io::stdout(), "{diff}")?;
+        print(format_args!("{diff}\n"))?;
         Ok(if diff.is_safe() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

@@ -17,6 +17,7 @@
 //! ```
 //!
 //! To keep subcommands of your own, put [`Command`] in a variant marked `#[command(flatten)]`.
+//! In an async `main`, call [`Command::run_async`].
 
 mod address;
 mod audit;
@@ -25,23 +26,28 @@ mod crd;
 mod diff;
 mod policy;
 mod rules;
+mod selector;
 mod serve;
+mod streams;
 mod webhook_config;
+mod webhook_manifests;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
-
-use serde::Serialize;
+use std::{panic, thread};
 
 use crate::Scheme;
+use crate::text::note;
+use streams::{print, print_yaml};
 
 /// The exit status when a command could not do its job.
 const TROUBLE: u8 = 2;
 
-type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error>>;
+type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// What a binary can do with its [`Scheme`].
 #[derive(Debug, clap::Subcommand)]
+// Otherwise the comment above would describe the user's program in its --help.
+#[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub enum Command {
     /// Check manifests against the rules, with no cluster
@@ -58,33 +64,49 @@ pub enum Command {
     Policy(policy::Arguments),
     /// Print the ValidatingWebhookConfiguration that sends requests to `serve`
     WebhookConfig(webhook_config::Arguments),
-    /// Run the admission webhook over TLS
+    /// Print the Service, the RBAC and the cert-manager certificate that `serve` needs
+    WebhookManifests(webhook_manifests::Arguments),
+    /// Run the admission and conversion webhook over TLS
     Serve(serve::Arguments),
 }
 
 impl Command {
     /// Runs the command. If it cannot do its job, it says why on standard error and returns 2.
     ///
-    /// It starts its own async runtime where it needs one, so call it from synchronous code.
+    /// It blocks, and starts a runtime of its own where it needs one, in async code too.
     pub fn run(self, scheme: Scheme) -> ExitCode {
-        let outcome = match self {
+        exit_code(match self {
             Self::Check(arguments) => arguments.run(&scheme),
-            Self::Audit(arguments) => arguments.run(&scheme),
+            Self::Audit(arguments) => block_on(arguments.run(&scheme)),
             Self::Rules(arguments) => arguments.run(scheme),
             Self::Diff(arguments) => arguments.run(scheme),
             Self::Crd(arguments) => arguments.run(&scheme),
             Self::Policy(arguments) => arguments.run(&scheme),
             Self::WebhookConfig(arguments) => arguments.run(&scheme),
-            Self::Serve(arguments) => arguments.run(scheme),
-        };
-        outcome.unwrap_or_else(|error| {
-            eprintln!("error: {error}");
-            ExitCode::from(TROUBLE)
+            Self::WebhookManifests(arguments) => arguments.run(&scheme),
+            Self::Serve(arguments) => block_on(arguments.run(scheme)),
         })
+    }
+
+    /// Like [`run`](Self::run), but `serve` and `audit` run on the caller's tokio runtime, beside
+    /// its other tasks.
+    pub async fn run_async(self, scheme: Scheme) -> ExitCode {
+        match self {
+            Self::Audit(arguments) => exit_code(arguments.run(&scheme).await),
+            Self::Serve(arguments) => exit_code(arguments.run(scheme).await),
+            other => other.run(scheme),
+        }
     }
 }
 
-/// The flag that turns options on. `Scheme::operation` checks the names.
+fn exit_code(outcome: Outcome) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        note(format_args!("error: {error}"));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+// A doc comment here would become the --help text of each subcommand.
 #[derive(Debug, clap::Args)]
 struct FeatureGates {
     /// Turn on a feature gate; repeat the flag or separate names with commas
@@ -92,22 +114,18 @@ struct FeatureGates {
     enable: Vec<String>,
 }
 
-/// Writes a line to standard error. If that is closed, there is nobody left to tell.
-fn note(line: impl std::fmt::Display) {
-    _ = writeln!(io::stderr(), "{line}");
-}
-
-/// Prints objects as a stream of YAML documents.
-fn print_yaml(objects: impl IntoIterator<Item: Serialize>) -> Outcome<()> {
-    for object in objects {
-        write!(io::stdout(), "---\n{}", serde_saphyr::to_string(&object)?)?;
-    }
-    Ok(())
-}
-
-/// Runs a command's async part on a runtime of its own.
-fn block_on<T>(work: impl Future<Output = Outcome<T>>) -> Outcome<T> {
-    tokio::runtime::Builder::new_multi_thread().enable_all().build()?.block_on(work)
+/// Runs a command on a runtime of its own. That takes a new thread, as this one may have a runtime.
+fn block_on(command: impl Future<Output = Outcome> + Send) -> Outcome {
+    let run = || {
+        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        let outcome = runtime.block_on(command);
+        runtime.shutdown_background();
+        outcome
+    };
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().spawn_scoped(scope, run)?;
+        thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
+    })
 }
 
 /// Why input that holds none of the scheme's objects is not a success.

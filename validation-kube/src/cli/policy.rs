@@ -13,7 +13,7 @@ pub struct Arguments {
 impl Arguments {
     pub(super) fn run(self, scheme: &Scheme) -> Outcome {
         for Policy { policy, binding } in
-            crd::export(scheme, &self.gates, |exporter| exporter.policies())?.concat()
+            crd::export(scheme, &self.gates, |exporter| Ok(exporter.policies()?))?.concat()
         {
             print_yaml([policy])?;
             print_yaml([binding])?;

@@ -1,9 +1,8 @@
 //! `rules`: the API's rules as a reference or as a snapshot.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use super::{FeatureGates, Outcome};
+use super::{FeatureGates, Outcome, print};
 use crate::release::Snapshot;
 use crate::{Scheme, reference};
 
@@ -31,7 +30,7 @@ impl Arguments {
             Format::Markdown => reference::markdown(&scheme),
             Format::Json => Snapshot::of_scheme(&scheme).to_json(),
         };
-        io::stdout().write_all(text.as_bytes())?;
+        print(text)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -3,9 +3,9 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{FeatureGates, Outcome, block_on};
-use crate::Scheme;
+use super::{FeatureGates, Outcome};
 use crate::webhook::{PATH, Server, Webhook};
+use crate::{Scheme, cluster};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -30,16 +30,14 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, scheme: Scheme) -> Outcome {
+    pub(super) async fn run(self, scheme: Scheme) -> Outcome {
         let webhook = self.webhook(scheme)?;
         start_logging();
-        block_on(async {
-            let server = Server::bind(self.listen, &self.tls_cert, &self.tls_key).await?;
-            let (shutdown, webhook) = (termination()?, with_cluster(webhook).await);
-            tracing::info!("listening on https://{}{PATH}", server.address());
-            server.run(webhook, shutdown).await?;
-            Ok(ExitCode::SUCCESS)
-        })
+        let server = Server::bind(self.listen, &self.tls_cert, &self.tls_key).await?;
+        let (shutdown, webhook) = (termination()?, with_cluster(webhook).await);
+        tracing::info!("listening on https://{}{PATH}", server.address());
+        server.run(webhook, shutdown).await?;
+        Ok(ExitCode::SUCCESS)
     }
 
     fn webhook(&self, scheme: Scheme) -> Outcome<Webhook> {
@@ -51,19 +49,17 @@ impl Arguments {
 }
 
 fn start_logging() {
+    let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
     // This fails only if the program has a subscriber of its own, which then gets our events.
-    let _ = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).try_init();
-    // The standard hook prints the message, which may quote a `sensitive` value.
-    std::panic::set_hook(Box::new(|panic| {
-        tracing::error!(at = panic.location().map(tracing::field::display), "panic");
-    }));
+    let _ = logger.log_internal_errors(false).try_init();
 }
 
 async fn with_cluster(webhook: Webhook) -> Webhook {
-    match kube::Client::try_default().await {
+    let connect = async || Outcome::Ok(kube::Client::try_from(cluster::config().await?)?);
+    match connect().await {
         Ok(client) => webhook.client(client),
         Err(error) => {
-            tracing::warn!(%error, "no cluster: a scale whose rules read other fields is denied");
+            tracing::warn!(%error, "no cluster: a scale or a check that needs it is denied");
             webhook
         }
     }

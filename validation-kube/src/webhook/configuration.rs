@@ -49,6 +49,9 @@ pub fn configuration(
         client_config: client_config(endpoint, PATH, ca_bundle),
         failure_policy: Some("Fail".into()),
         match_policy: Some("Equivalent".into()),
+        // The API server would add these, which a GitOps tool then shows as drift.
+        namespace_selector: Some(Default::default()),
+        object_selector: Some(Default::default()),
         rules: Some(scheme.kinds().iter().map(rule).collect()),
         side_effects: "None".into(),
         timeout_seconds: Some(10),
@@ -103,6 +106,6 @@ fn rule(kind: &Kind) -> RuleWithOperations {
         api_versions: Some(vec![resource.version.clone()]),
         operations: Some(["CREATE", "UPDATE"].into_iter().chain(deletes).map(Into::into).collect()),
         resources: Some([resource.plural.clone()].into_iter().chain(subresources).collect()),
-        scope: None,
+        scope: Some("*".into()),
     }
 }

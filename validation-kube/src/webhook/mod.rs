@@ -24,6 +24,8 @@ use validation_runtime::{Error, Operation, Report};
 pub use configuration::{Endpoint, configuration, conversion};
 pub use conversion::ConversionResponse;
 pub use response::Response;
+#[cfg(feature = "cli")]
+pub(crate) use scale::replicas_path;
 pub use scale::{LookupError, Stored};
 #[cfg(feature = "server")]
 pub use server::{Server, ServerError};

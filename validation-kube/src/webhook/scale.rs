@@ -94,7 +94,7 @@ impl Webhook {
 }
 
 /// Where `/scale` writes, if the kind has that subresource.
-pub(super) fn replicas_path(kind: &Kind) -> Option<Vec<&str>> {
+pub(crate) fn replicas_path(kind: &Kind) -> Option<Vec<&str>> {
     if let Some(crd) = kind.crd() {
         let scale = crd.spec.versions.first()?.subresources.as_ref()?.scale.as_ref()?;
         return Some(scale.spec_replicas_path.split('.').filter(|it| !it.is_empty()).collect());

@@ -1,5 +1,6 @@
 //! The scheme, migration from hand-written validation, and rules that change between releases.
 
+mod condition;
 mod decoding;
 mod migration;
 mod observe;

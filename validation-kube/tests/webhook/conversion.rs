@@ -1,9 +1,6 @@
-use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::Parser;
 use serde_json::{Value, json};
-use validation_kube::cli::Command;
 use validation_kube::export::{ExportError, Exporter};
 use validation_kube::webhook::{Endpoint, Webhook, conversion};
 use validation_kube::{Kind, Scheme, SchemeBuilder};
@@ -124,17 +121,6 @@ fn no_crd_is_exported_that_would_lose_fields() {
 
     let alike = exporter(stored().register(Kind::custom_resource::<bounded::Pool>()));
     assert_eq!(alike.crd().unwrap().manifest.spec.conversion, None);
-}
-
-#[test]
-fn crd_exits_with_2_if_a_conversion_is_missing() {
-    #[derive(Parser)]
-    struct Arguments {
-        #[command(subcommand)]
-        command: Command,
-    }
-    let scheme = builder().register(Kind::custom_resource::<bounded::Pool>()).build().unwrap();
-    assert_eq!(Arguments::parse_from(["operator", "crd"]).command.run(scheme), ExitCode::from(2));
 }
 
 #[test]

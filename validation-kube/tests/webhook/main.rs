@@ -4,6 +4,7 @@ mod api;
 mod async_checks;
 mod client;
 mod cluster;
+mod command;
 mod conversion;
 mod load;
 mod reviews;

@@ -6,16 +6,16 @@ use serde_json::json;
 
 use crate::{Run, database, edited, operator, run};
 
-const NAMESPACE: &str = "command-line";
+pub const NAMESPACE: &str = "command-line";
 const CRD: &str = "crd/databases.example.com";
 
 /// The CRD with no rules, as from before they were written. One test has it at a time.
-struct Cluster {
+pub struct Cluster {
     _turn: MutexGuard<'static, ()>,
 }
 
 impl Cluster {
-    fn new() -> Self {
+    pub fn new() -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let cluster = Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) };
         let namespace =
@@ -34,12 +34,12 @@ impl Drop for Cluster {
     }
 }
 
-fn kubectl(arguments: &[&str], stdin: &str) -> Run {
+pub fn kubectl(arguments: &[&str], stdin: &str) -> Run {
     run("kubectl", &[&["--namespace", NAMESPACE], arguments].concat(), stdin)
 }
 
 #[track_caller]
-fn succeed(arguments: &[&str], stdin: &str) -> String {
+pub fn succeed(arguments: &[&str], stdin: &str) -> String {
     let run = kubectl(arguments, stdin);
     assert_eq!(run.code, 0, "{run:?}");
     run.stdout

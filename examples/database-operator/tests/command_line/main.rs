@@ -3,7 +3,10 @@
 mod audit;
 mod check;
 mod cluster;
+mod deployment;
 mod export;
+mod listing;
+mod pipes;
 mod rules;
 
 use std::io::Write;
