@@ -4,19 +4,26 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::ApplyConfiguration { expression "expression" } } }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::ApplyConfiguration { expression "expression" } }
 record! { api::admissionregistration::v1::AuditAnnotation { key "key" value_expression "valueExpression" } }
 record! { api::admissionregistration::v1::ExpressionWarning { field_ref "fieldRef" warning "warning" } }
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::JSONPatch { expression "expression" } } }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::JSONPatch { expression "expression" } }
 record! { api::admissionregistration::v1::MatchCondition { expression "expression" name "name" } }
 record! { api::admissionregistration::v1::MatchResources { exclude_resource_rules "excludeResourceRules" match_policy "matchPolicy" namespace_selector "namespaceSelector" object_selector "objectSelector" resource_rules "resourceRules" } check namespace_selector object_selector }
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref } }
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints } }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints }
 record! { api::admissionregistration::v1::MutatingWebhook { admission_review_versions "admissionReviewVersions" client_config "clientConfig" failure_policy "failurePolicy" match_conditions "matchConditions" match_policy "matchPolicy" name "name" namespace_selector "namespaceSelector" object_selector "objectSelector" reinvocation_policy "reinvocationPolicy" rules "rules" side_effects "sideEffects" timeout_seconds "timeoutSeconds" } check namespace_selector object_selector }
 record! { api::admissionregistration::v1::MutatingWebhookConfiguration { metadata "metadata" webhooks "webhooks" } check webhooks }
-k8s_if_ge_1_36! { record! { api::admissionregistration::v1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } } }
+#[cfg(k8s_since = "1.36")]
+record! { api::admissionregistration::v1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } }
 record! { api::admissionregistration::v1::NamedRuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resource_names "resourceNames" resources "resources" scope "scope" } }
 record! { api::admissionregistration::v1::ParamKind { api_version "apiVersion" kind "kind" } }
 record! { api::admissionregistration::v1::ParamRef { name "name" namespace "namespace" parameter_not_found_action "parameterNotFoundAction" selector "selector" } check selector }
@@ -33,38 +40,79 @@ record! { api::admissionregistration::v1::ValidatingWebhookConfiguration { metad
 record! { api::admissionregistration::v1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } }
 record! { api::admissionregistration::v1::Variable { expression "expression" name "name" } }
 record! { api::admissionregistration::v1::WebhookClientConfig { ca_bundle "caBundle" service "service" url "url" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::ApplyConfiguration { expression "expression" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::AuditAnnotation { key "key" value_expression "valueExpression" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::ExpressionWarning { field_ref "fieldRef" warning "warning" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::JSONPatch { expression "expression" } }
 record! { api::admissionregistration::v1alpha1::MatchCondition { expression "expression" name "name" } }
 record! { api::admissionregistration::v1alpha1::MatchResources { exclude_resource_rules "excludeResourceRules" match_policy "matchPolicy" namespace_selector "namespaceSelector" object_selector "objectSelector" resource_rules "resourceRules" } check namespace_selector object_selector }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints }
+#[cfg(k8s_since = "1.32")]
 record! { api::admissionregistration::v1alpha1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } }
 record! { api::admissionregistration::v1alpha1::NamedRuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resource_names "resourceNames" resources "resources" scope "scope" } }
 record! { api::admissionregistration::v1alpha1::ParamKind { api_version "apiVersion" kind "kind" } }
 record! { api::admissionregistration::v1alpha1::ParamRef { name "name" namespace "namespace" parameter_not_found_action "parameterNotFoundAction" selector "selector" } check selector }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::TypeChecking { expression_warnings "expressionWarnings" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicy { metadata "metadata" spec "spec" status "status" } check spec status }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" validation_actions "validationActions" } check match_resources param_ref }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicySpec { audit_annotations "auditAnnotations" failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" param_kind "paramKind" validations "validations" variables "variables" } check match_constraints }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyStatus { conditions "conditions" observed_generation "observedGeneration" type_checking "typeChecking" } check conditions }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::admissionregistration::v1alpha1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } }
 record! { api::admissionregistration::v1alpha1::Variable { expression "expression" name "name" } }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::ApplyConfiguration { expression "expression" } } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::AuditAnnotation { key "key" value_expression "valueExpression" } } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::ExpressionWarning { field_ref "fieldRef" warning "warning" } } }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::JSONPatch { expression "expression" } } }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::ApplyConfiguration { expression "expression" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::AuditAnnotation { key "key" value_expression "valueExpression" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::ExpressionWarning { field_ref "fieldRef" warning "warning" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::JSONPatch { expression "expression" } }
 record! { api::admissionregistration::v1beta1::MatchCondition { expression "expression" name "name" } }
 record! { api::admissionregistration::v1beta1::MatchResources { exclude_resource_rules "excludeResourceRules" match_policy "matchPolicy" namespace_selector "namespaceSelector" object_selector "objectSelector" resource_rules "resourceRules" } check namespace_selector object_selector }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref } }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints } }
-k8s_if_ge_1_34! { record! { api::admissionregistration::v1beta1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } } }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints }
+#[cfg(k8s_since = "1.34")]
+record! { api::admissionregistration::v1beta1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } }
 record! { api::admissionregistration::v1beta1::NamedRuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resource_names "resourceNames" resources "resources" scope "scope" } }
 record! { api::admissionregistration::v1beta1::ParamKind { api_version "apiVersion" kind "kind" } }
 record! { api::admissionregistration::v1beta1::ParamRef { name "name" namespace "namespace" parameter_not_found_action "parameterNotFoundAction" selector "selector" } check selector }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::TypeChecking { expression_warnings "expressionWarnings" } } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicy { metadata "metadata" spec "spec" status "status" } check spec status } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" validation_actions "validationActions" } check match_resources param_ref } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec { audit_annotations "auditAnnotations" failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" param_kind "paramKind" validations "validations" variables "variables" } check match_constraints } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus { conditions "conditions" observed_generation "observedGeneration" type_checking "typeChecking" } check conditions } }
-k8s_if_le_1_33! { record! { api::admissionregistration::v1beta1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::TypeChecking { expression_warnings "expressionWarnings" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicy { metadata "metadata" spec "spec" status "status" } check spec status }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" validation_actions "validationActions" } check match_resources param_ref }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec { audit_annotations "auditAnnotations" failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" param_kind "paramKind" validations "validations" variables "variables" } check match_constraints }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus { conditions "conditions" observed_generation "observedGeneration" type_checking "typeChecking" } check conditions }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::admissionregistration::v1beta1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } }
 record! { api::admissionregistration::v1beta1::Variable { expression "expression" name "name" } }

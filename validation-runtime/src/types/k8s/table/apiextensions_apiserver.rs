@@ -7,12 +7,16 @@ use crate::types::k8s::rows::*;
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceColumnDefinition { description "description" format "format" json_path "jsonPath" name "name" priority "priority" type_ "type" } }
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceConversion { strategy "strategy" webhook "webhook" } }
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition { metadata "metadata" spec "spec" status "status" } }
-k8s_if_le_1_34! { record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } } }
-k8s_if_ge_1_35! { record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionCondition { last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+#[cfg(k8s_since = "1.35")]
+record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionCondition { last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } }
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionNames { categories "categories" kind "kind" list_kind "listKind" plural "plural" short_names "shortNames" singular "singular" } }
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionSpec { conversion "conversion" group "group" names "names" preserve_unknown_fields "preserveUnknownFields" scope "scope" versions "versions" } }
-k8s_if_le_1_34! { record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionStatus { accepted_names "acceptedNames" conditions "conditions" stored_versions "storedVersions" } } }
-k8s_if_ge_1_35! { record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionStatus { accepted_names "acceptedNames" conditions "conditions" observed_generation "observedGeneration" stored_versions "storedVersions" } } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionStatus { accepted_names "acceptedNames" conditions "conditions" stored_versions "storedVersions" } }
+#[cfg(k8s_since = "1.35")]
+record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionStatus { accepted_names "acceptedNames" conditions "conditions" observed_generation "observedGeneration" stored_versions "storedVersions" } }
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinitionVersion { additional_printer_columns "additionalPrinterColumns" deprecated "deprecated" deprecation_warning "deprecationWarning" name "name" schema "schema" selectable_fields "selectableFields" served "served" storage "storage" subresources "subresources" } }
 record! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceSubresourceScale { label_selector_path "labelSelectorPath" spec_replicas_path "specReplicasPath" status_replicas_path "statusReplicasPath" } }
 json! { apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceSubresourceStatus }

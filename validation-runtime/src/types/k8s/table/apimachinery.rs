@@ -9,21 +9,31 @@ record! { apimachinery::pkg::apis::meta::v1::APIGroupList { groups "groups" } }
 record! { apimachinery::pkg::apis::meta::v1::APIResource { categories "categories" group "group" kind "kind" name "name" namespaced "namespaced" short_names "shortNames" singular_name "singularName" storage_version_hash "storageVersionHash" verbs "verbs" version "version" } }
 record! { apimachinery::pkg::apis::meta::v1::APIResourceList { group_version "groupVersion" resources "resources" } }
 record! { apimachinery::pkg::apis::meta::v1::APIVersions { server_address_by_client_cidrs "serverAddressByClientCIDRs" versions "versions" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { apimachinery::pkg::apis::meta::v1::DeleteOptions { api_version "apiVersion" dry_run "dryRun" grace_period_seconds "gracePeriodSeconds" kind "kind" orphan_dependents "orphanDependents" preconditions "preconditions" propagation_policy "propagationPolicy" } }
+#[cfg(k8s_since = "1.32")]
 record! { apimachinery::pkg::apis::meta::v1::DeleteOptions { api_version "apiVersion" dry_run "dryRun" grace_period_seconds "gracePeriodSeconds" ignore_store_read_error_with_cluster_breaking_potential "ignoreStoreReadErrorWithClusterBreakingPotential" kind "kind" orphan_dependents "orphanDependents" preconditions "preconditions" propagation_policy "propagationPolicy" } }
 record! { apimachinery::pkg::apis::meta::v1::FieldSelectorRequirement { key "key" operator "operator" values "values" } }
 json! { apimachinery::pkg::apis::meta::v1::FieldsV1 }
-k8s_if_ge_1_35! { record! { apimachinery::pkg::apis::meta::v1::GroupResource { group "group" resource "resource" } } }
+#[cfg(k8s_since = "1.35")]
+record! { apimachinery::pkg::apis::meta::v1::GroupResource { group "group" resource "resource" } }
 record! { apimachinery::pkg::apis::meta::v1::GroupVersionForDiscovery { group_version "groupVersion" version "version" } }
-k8s_if_le_1_35! { record! { apimachinery::pkg::apis::meta::v1::ListMeta { continue_ "continue" remaining_item_count "remainingItemCount" resource_version "resourceVersion" self_link "selfLink" } } }
-k8s_if_ge_1_36! { record! { apimachinery::pkg::apis::meta::v1::ListMeta { continue_ "continue" remaining_item_count "remainingItemCount" resource_version "resourceVersion" self_link "selfLink" shard_info "shardInfo" } } }
+#[cfg(not(k8s_since = "1.36"))]
+record! { apimachinery::pkg::apis::meta::v1::ListMeta { continue_ "continue" remaining_item_count "remainingItemCount" resource_version "resourceVersion" self_link "selfLink" } }
+#[cfg(k8s_since = "1.36")]
+record! { apimachinery::pkg::apis::meta::v1::ListMeta { continue_ "continue" remaining_item_count "remainingItemCount" resource_version "resourceVersion" self_link "selfLink" shard_info "shardInfo" } }
 record! { apimachinery::pkg::apis::meta::v1::ManagedFieldsEntry { api_version "apiVersion" fields_type "fieldsType" fields_v1 "fieldsV1" manager "manager" operation "operation" subresource "subresource" time "time" } }
 record! { apimachinery::pkg::apis::meta::v1::ObjectMeta { annotations "annotations" creation_timestamp "creationTimestamp" deletion_grace_period_seconds "deletionGracePeriodSeconds" deletion_timestamp "deletionTimestamp" finalizers "finalizers" generate_name "generateName" generation "generation" labels "labels" managed_fields "managedFields" name "name" namespace "namespace" owner_references "ownerReferences" resource_version "resourceVersion" self_link "selfLink" uid "uid" } }
 record! { apimachinery::pkg::apis::meta::v1::OwnerReference { api_version "apiVersion" block_owner_deletion "blockOwnerDeletion" controller "controller" kind "kind" name "name" uid "uid" } }
 record! { apimachinery::pkg::apis::meta::v1::Preconditions { resource_version "resourceVersion" uid "uid" } }
 record! { apimachinery::pkg::apis::meta::v1::ServerAddressByClientCIDR { client_cidr "clientCIDR" server_address "serverAddress" } }
-k8s_if_ge_1_36! { record! { apimachinery::pkg::apis::meta::v1::ShardInfo { selector "selector" } } }
+#[cfg(k8s_since = "1.36")]
+record! { apimachinery::pkg::apis::meta::v1::ShardInfo { selector "selector" } }
 record! { apimachinery::pkg::apis::meta::v1::Status { code "code" details "details" message "message" metadata "metadata" reason "reason" status "status" } }
 record! { apimachinery::pkg::apis::meta::v1::StatusCause { field "field" message "message" reason "reason" } }
 record! { apimachinery::pkg::apis::meta::v1::StatusDetails { causes "causes" group "group" kind "kind" name "name" retry_after_seconds "retryAfterSeconds" uid "uid" } }
 json! { apimachinery::pkg::runtime::RawExtension }
+#[cfg(not(k8s_since = "1.33"))]
+record! { apimachinery::pkg::version::Info { build_date "buildDate" compiler "compiler" git_commit "gitCommit" git_tree_state "gitTreeState" git_version "gitVersion" go_version "goVersion" major "major" minor "minor" platform "platform" } }
+#[cfg(k8s_since = "1.33")]
 record! { apimachinery::pkg::version::Info { build_date "buildDate" compiler "compiler" emulation_major "emulationMajor" emulation_minor "emulationMinor" git_commit "gitCommit" git_tree_state "gitTreeState" git_version "gitVersion" go_version "goVersion" major "major" min_compatibility_major "minCompatibilityMajor" min_compatibility_minor "minCompatibilityMinor" minor "minor" platform "platform" } }

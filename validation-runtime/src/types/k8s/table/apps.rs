@@ -13,11 +13,17 @@ record! { api::apps::v1::DaemonSetUpdateStrategy { rolling_update "rollingUpdate
 record! { api::apps::v1::Deployment { metadata "metadata" spec "spec" status "status" } check spec }
 record! { api::apps::v1::DeploymentCondition { last_transition_time "lastTransitionTime" last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } }
 record! { api::apps::v1::DeploymentSpec { min_ready_seconds "minReadySeconds" paused "paused" progress_deadline_seconds "progressDeadlineSeconds" replicas "replicas" revision_history_limit "revisionHistoryLimit" selector "selector" strategy "strategy" template "template" } check selector template }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::apps::v1::DeploymentStatus { available_replicas "availableReplicas" collision_count "collisionCount" conditions "conditions" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" unavailable_replicas "unavailableReplicas" updated_replicas "updatedReplicas" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::apps::v1::DeploymentStatus { available_replicas "availableReplicas" collision_count "collisionCount" conditions "conditions" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" terminating_replicas "terminatingReplicas" unavailable_replicas "unavailableReplicas" updated_replicas "updatedReplicas" } }
 record! { api::apps::v1::DeploymentStrategy { rolling_update "rollingUpdate" type_ "type" } }
 record! { api::apps::v1::ReplicaSet { metadata "metadata" spec "spec" status "status" } check spec }
 record! { api::apps::v1::ReplicaSetCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
 record! { api::apps::v1::ReplicaSetSpec { min_ready_seconds "minReadySeconds" replicas "replicas" selector "selector" template "template" } check selector template }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::apps::v1::ReplicaSetStatus { available_replicas "availableReplicas" conditions "conditions" fully_labeled_replicas "fullyLabeledReplicas" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::apps::v1::ReplicaSetStatus { available_replicas "availableReplicas" conditions "conditions" fully_labeled_replicas "fullyLabeledReplicas" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" terminating_replicas "terminatingReplicas" } }
 record! { api::apps::v1::RollingUpdateDaemonSet { max_surge "maxSurge" max_unavailable "maxUnavailable" } }
 record! { api::apps::v1::RollingUpdateDeployment { max_surge "maxSurge" max_unavailable "maxUnavailable" } }

@@ -8,10 +8,20 @@ record! { api::authentication::v1::BoundObjectReference { api_version "apiVersio
 record! { api::authentication::v1::SelfSubjectReview { metadata "metadata" status "status" } }
 record! { api::authentication::v1::SelfSubjectReviewStatus { user_info "userInfo" } }
 record! { api::authentication::v1::TokenRequest { metadata "metadata" spec "spec" status "status" } }
-k8s_if_le_1_36! { record! { api::authentication::v1::TokenRequestSpec { audiences "audiences" bound_object_ref "boundObjectRef" expiration_seconds "expirationSeconds" } } }
-k8s_if_ge_1_37! { record! { api::authentication::v1::TokenRequestSpec { attestations "attestations" audiences "audiences" bound_object_ref "boundObjectRef" expiration_seconds "expirationSeconds" } } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::authentication::v1::TokenRequestSpec { audiences "audiences" bound_object_ref "boundObjectRef" expiration_seconds "expirationSeconds" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::authentication::v1::TokenRequestSpec { attestations "attestations" audiences "audiences" bound_object_ref "boundObjectRef" expiration_seconds "expirationSeconds" } }
 record! { api::authentication::v1::TokenRequestStatus { expiration_timestamp "expirationTimestamp" token "token" } }
 record! { api::authentication::v1::TokenReview { metadata "metadata" spec "spec" status "status" } }
 record! { api::authentication::v1::TokenReviewSpec { audiences "audiences" token "token" } }
 record! { api::authentication::v1::TokenReviewStatus { audiences "audiences" authenticated "authenticated" error "error" user "user" } }
 record! { api::authentication::v1::UserInfo { extra "extra" groups "groups" uid "uid" username "username" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::authentication::v1alpha1::SelfSubjectReview { metadata "metadata" status "status" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::authentication::v1alpha1::SelfSubjectReviewStatus { user_info "userInfo" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::authentication::v1beta1::SelfSubjectReview { metadata "metadata" status "status" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::authentication::v1beta1::SelfSubjectReviewStatus { user_info "userInfo" } }

@@ -17,11 +17,22 @@ record! { api::autoscaling::v2::CrossVersionObjectReference { api_version "apiVe
 record! { api::autoscaling::v2::ExternalMetricSource { metric "metric" target "target" } check metric target }
 record! { api::autoscaling::v2::ExternalMetricStatus { current "current" metric "metric" } check current metric }
 record! { api::autoscaling::v2::HPAScalingPolicy { period_seconds "periodSeconds" type_ "type" value "value" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::autoscaling::v2::HPAScalingRules { policies "policies" select_policy "selectPolicy" stabilization_window_seconds "stabilizationWindowSeconds" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::autoscaling::v2::HPAScalingRules { policies "policies" select_policy "selectPolicy" stabilization_window_seconds "stabilizationWindowSeconds" tolerance "tolerance" } check tolerance }
 record! { api::autoscaling::v2::HorizontalPodAutoscaler { metadata "metadata" spec "spec" status "status" } check spec status }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::autoscaling::v2::HorizontalPodAutoscalerBehavior { scale_down "scaleDown" scale_up "scaleUp" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::autoscaling::v2::HorizontalPodAutoscalerBehavior { scale_down "scaleDown" scale_up "scaleUp" } check scale_down scale_up }
-k8s_if_le_1_36! { record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } } }
-k8s_if_ge_1_37! { record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::autoscaling::v2::HorizontalPodAutoscalerSpec { behavior "behavior" max_replicas "maxReplicas" metrics "metrics" min_replicas "minReplicas" scale_target_ref "scaleTargetRef" } check metrics }
+#[cfg(k8s_since = "1.33")]
 record! { api::autoscaling::v2::HorizontalPodAutoscalerSpec { behavior "behavior" max_replicas "maxReplicas" metrics "metrics" min_replicas "minReplicas" scale_target_ref "scaleTargetRef" } check behavior metrics }
 record! { api::autoscaling::v2::HorizontalPodAutoscalerStatus { conditions "conditions" current_metrics "currentMetrics" current_replicas "currentReplicas" desired_replicas "desiredReplicas" last_scale_time "lastScaleTime" observed_generation "observedGeneration" } check current_metrics }
 record! { api::autoscaling::v2::MetricIdentifier { name "name" selector "selector" } check selector }

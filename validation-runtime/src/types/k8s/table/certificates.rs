@@ -8,19 +8,35 @@ record! { api::certificates::v1::CertificateSigningRequest { metadata "metadata"
 record! { api::certificates::v1::CertificateSigningRequestCondition { last_transition_time "lastTransitionTime" last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } }
 record! { api::certificates::v1::CertificateSigningRequestSpec { expiration_seconds "expirationSeconds" extra "extra" groups "groups" request "request" signer_name "signerName" uid "uid" usages "usages" username "username" } }
 record! { api::certificates::v1::CertificateSigningRequestStatus { certificate "certificate" conditions "conditions" } }
-k8s_if_ge_1_37! { record! { api::certificates::v1::ClusterTrustBundle { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_37! { record! { api::certificates::v1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } } }
-k8s_if_ge_1_37! { record! { api::certificates::v1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::certificates::v1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pod_name "podName" pod_uid "podUID" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" stub_pkc_s10_request "stubPKCS10Request" unverified_user_annotations "unverifiedUserAnnotations" } } }
-k8s_if_ge_1_37! { record! { api::certificates::v1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions } }
-k8s_if_le_1_36! { record! { api::certificates::v1alpha1::ClusterTrustBundle { metadata "metadata" spec "spec" } } }
-k8s_if_le_1_36! { record! { api::certificates::v1alpha1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_34! { record! { api::certificates::v1alpha1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status } } }
-k8s_if_ge_1_34! { k8s_if_le_1_34! { record! { api::certificates::v1alpha1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" } } } }
-k8s_if_ge_1_34! { k8s_if_le_1_34! { record! { api::certificates::v1alpha1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions } } }
+#[cfg(k8s_since = "1.37")]
+record! { api::certificates::v1::ClusterTrustBundle { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::certificates::v1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::certificates::v1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::certificates::v1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pod_name "podName" pod_uid "podUID" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" stub_pkc_s10_request "stubPKCS10Request" unverified_user_annotations "unverifiedUserAnnotations" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::certificates::v1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::certificates::v1alpha1::ClusterTrustBundle { metadata "metadata" spec "spec" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::certificates::v1alpha1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
+record! { api::certificates::v1alpha1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
+record! { api::certificates::v1alpha1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
+record! { api::certificates::v1alpha1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions }
+#[cfg(k8s_since = "1.33")]
 record! { api::certificates::v1beta1::ClusterTrustBundle { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::certificates::v1beta1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } }
-k8s_if_ge_1_35! { record! { api::certificates::v1beta1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::certificates::v1beta1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" unverified_user_annotations "unverifiedUserAnnotations" } } } }
-k8s_if_ge_1_36! { record! { api::certificates::v1beta1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" stub_pkc_s10_request "stubPKCS10Request" unverified_user_annotations "unverifiedUserAnnotations" } } }
-k8s_if_ge_1_35! { record! { api::certificates::v1beta1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions } }
+#[cfg(k8s_since = "1.35")]
+record! { api::certificates::v1beta1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::certificates::v1beta1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" unverified_user_annotations "unverifiedUserAnnotations" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::certificates::v1beta1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" stub_pkc_s10_request "stubPKCS10Request" unverified_user_annotations "unverifiedUserAnnotations" } }
+#[cfg(k8s_since = "1.35")]
+record! { api::certificates::v1beta1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions }

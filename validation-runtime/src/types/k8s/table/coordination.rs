@@ -6,7 +6,15 @@ use crate::types::k8s::rows::*;
 
 record! { api::coordination::v1::Lease { metadata "metadata" spec "spec" } }
 record! { api::coordination::v1::LeaseSpec { acquire_time "acquireTime" holder_identity "holderIdentity" lease_duration_seconds "leaseDurationSeconds" lease_transitions "leaseTransitions" preferred_holder "preferredHolder" renew_time "renewTime" strategy "strategy" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::coordination::v1alpha1::LeaseCandidate { metadata "metadata" spec "spec" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::coordination::v1alpha1::LeaseCandidateSpec { binary_version "binaryVersion" emulation_version "emulationVersion" lease_name "leaseName" ping_time "pingTime" preferred_strategies "preferredStrategies" renew_time "renewTime" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::coordination::v1alpha2::LeaseCandidate { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::coordination::v1alpha2::LeaseCandidateSpec { binary_version "binaryVersion" emulation_version "emulationVersion" lease_name "leaseName" ping_time "pingTime" renew_time "renewTime" strategy "strategy" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::coordination::v1beta1::LeaseCandidate { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::coordination::v1beta1::LeaseCandidateSpec { binary_version "binaryVersion" emulation_version "emulationVersion" lease_name "leaseName" ping_time "pingTime" renew_time "renewTime" strategy "strategy" } }

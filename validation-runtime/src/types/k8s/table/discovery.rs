@@ -6,8 +6,12 @@ use crate::types::k8s::rows::*;
 
 record! { api::discovery::v1::Endpoint { addresses "addresses" conditions "conditions" deprecated_topology "deprecatedTopology" hints "hints" hostname "hostname" node_name "nodeName" target_ref "targetRef" zone "zone" } }
 record! { api::discovery::v1::EndpointConditions { ready "ready" serving "serving" terminating "terminating" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::discovery::v1::EndpointHints { for_zones "forZones" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::discovery::v1::EndpointHints { for_nodes "forNodes" for_zones "forZones" } }
 record! { api::discovery::v1::EndpointPort { app_protocol "appProtocol" name "name" port "port" protocol "protocol" } }
 record! { api::discovery::v1::EndpointSlice { address_type "addressType" endpoints "endpoints" metadata "metadata" ports "ports" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::discovery::v1::ForNode { name "name" } }
 record! { api::discovery::v1::ForZone { name "name" } }

@@ -25,3 +25,45 @@ record! { api::flowcontrol::v1::ResourcePolicyRule { api_groups "apiGroups" clus
 record! { api::flowcontrol::v1::ServiceAccountSubject { name "name" namespace "namespace" } }
 record! { api::flowcontrol::v1::Subject { group "group" kind "kind" service_account "serviceAccount" user "user" } }
 record! { api::flowcontrol::v1::UserSubject { name "name" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::ExemptPriorityLevelConfiguration { lendable_percent "lendablePercent" nominal_concurrency_shares "nominalConcurrencyShares" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::FlowDistinguisherMethod { type_ "type" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::FlowSchema { metadata "metadata" spec "spec" status "status" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::FlowSchemaCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::FlowSchemaSpec { distinguisher_method "distinguisherMethod" matching_precedence "matchingPrecedence" priority_level_configuration "priorityLevelConfiguration" rules "rules" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::FlowSchemaStatus { conditions "conditions" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::GroupSubject { name "name" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::LimitResponse { queuing "queuing" type_ "type" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::LimitedPriorityLevelConfiguration { borrowing_limit_percent "borrowingLimitPercent" lendable_percent "lendablePercent" limit_response "limitResponse" nominal_concurrency_shares "nominalConcurrencyShares" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::NonResourcePolicyRule { non_resource_urls "nonResourceURLs" verbs "verbs" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::PolicyRulesWithSubjects { non_resource_rules "nonResourceRules" resource_rules "resourceRules" subjects "subjects" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::PriorityLevelConfiguration { metadata "metadata" spec "spec" status "status" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationReference { name "name" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationSpec { exempt "exempt" limited "limited" type_ "type" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationStatus { conditions "conditions" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::QueuingConfiguration { hand_size "handSize" queue_length_limit "queueLengthLimit" queues "queues" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::ResourcePolicyRule { api_groups "apiGroups" cluster_scope "clusterScope" namespaces "namespaces" resources "resources" verbs "verbs" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::ServiceAccountSubject { name "name" namespace "namespace" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::Subject { group "group" kind "kind" service_account "serviceAccount" user "user" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::flowcontrol::v1beta3::UserSubject { name "name" } }

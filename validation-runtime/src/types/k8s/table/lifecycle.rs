@@ -4,16 +4,29 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::Eviction { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionPodReference { name "name" uid "uid" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionRequest { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionRequestPodReference { name "name" uid "uid" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionRequestSpec { intent "intent" requester "requester" target "target" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionRequestStatus { conditions "conditions" observed_generation "observedGeneration" } check conditions } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionRequestTarget { pod "pod" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionSpec { target "target" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionStatus { conditions "conditions" observed_generation "observedGeneration" requesters "requesters" responders "responders" target_responders "targetResponders" } check conditions } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::EvictionTarget { pod "pod" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::Requester { intent "intent" name "name" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::ResponderStatus { completion_time "completionTime" expected_completion_time "expectedCompletionTime" heartbeat_time "heartbeatTime" message "message" name "name" start_time "startTime" } } }
-k8s_if_ge_1_37! { record! { api::lifecycle::v1alpha1::TargetResponder { name "name" priority "priority" state "state" } } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::Eviction { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionPodReference { name "name" uid "uid" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionRequest { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionRequestPodReference { name "name" uid "uid" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionRequestSpec { intent "intent" requester "requester" target "target" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionRequestStatus { conditions "conditions" observed_generation "observedGeneration" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionRequestTarget { pod "pod" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionSpec { target "target" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionStatus { conditions "conditions" observed_generation "observedGeneration" requesters "requesters" responders "responders" target_responders "targetResponders" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::EvictionTarget { pod "pod" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::Requester { intent "intent" name "name" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::ResponderStatus { completion_time "completionTime" expected_completion_time "expectedCompletionTime" heartbeat_time "heartbeatTime" message "message" name "name" start_time "startTime" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::lifecycle::v1alpha1::TargetResponder { name "name" priority "priority" state "state" } }

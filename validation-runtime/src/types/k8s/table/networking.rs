@@ -6,7 +6,9 @@ use crate::types::k8s::rows::*;
 
 record! { api::networking::v1::HTTPIngressPath { backend "backend" path "path" path_type "pathType" } }
 record! { api::networking::v1::HTTPIngressRuleValue { paths "paths" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::networking::v1::IPAddress { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::networking::v1::IPAddressSpec { parent_ref "parentRef" } }
 record! { api::networking::v1::IPBlock { cidr "cidr" except "except" } }
 record! { api::networking::v1::Ingress { metadata "metadata" spec "spec" status "status" } }
@@ -28,14 +30,24 @@ record! { api::networking::v1::NetworkPolicyIngressRule { from "from" ports "por
 record! { api::networking::v1::NetworkPolicyPeer { ip_block "ipBlock" namespace_selector "namespaceSelector" pod_selector "podSelector" } check namespace_selector pod_selector }
 record! { api::networking::v1::NetworkPolicyPort { end_port "endPort" port "port" protocol "protocol" } }
 record! { api::networking::v1::NetworkPolicySpec { egress "egress" ingress "ingress" pod_selector "podSelector" policy_types "policyTypes" } check egress ingress pod_selector }
+#[cfg(k8s_since = "1.33")]
 record! { api::networking::v1::ParentReference { group "group" name "name" namespace "namespace" resource "resource" } }
 record! { api::networking::v1::ServiceBackendPort { name "name" number "number" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::networking::v1::ServiceCIDR { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.33")]
 record! { api::networking::v1::ServiceCIDRSpec { cidrs "cidrs" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::networking::v1::ServiceCIDRStatus { conditions "conditions" } check conditions }
-k8s_if_le_1_36! { record! { api::networking::v1beta1::IPAddress { metadata "metadata" spec "spec" } } }
-k8s_if_le_1_36! { record! { api::networking::v1beta1::IPAddressSpec { parent_ref "parentRef" } } }
-k8s_if_le_1_36! { record! { api::networking::v1beta1::ParentReference { group "group" name "name" namespace "namespace" resource "resource" } } }
-k8s_if_le_1_36! { record! { api::networking::v1beta1::ServiceCIDR { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_le_1_36! { record! { api::networking::v1beta1::ServiceCIDRSpec { cidrs "cidrs" } } }
-k8s_if_le_1_36! { record! { api::networking::v1beta1::ServiceCIDRStatus { conditions "conditions" } check conditions } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::networking::v1beta1::IPAddress { metadata "metadata" spec "spec" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::networking::v1beta1::IPAddressSpec { parent_ref "parentRef" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::networking::v1beta1::ParentReference { group "group" name "name" namespace "namespace" resource "resource" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::networking::v1beta1::ServiceCIDR { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::networking::v1beta1::ServiceCIDRSpec { cidrs "cidrs" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::networking::v1beta1::ServiceCIDRStatus { conditions "conditions" } check conditions }

@@ -4,247 +4,527 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-k8s_if_ge_1_34! { record! { api::resource::v1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions } }
-k8s_if_ge_1_34! { record! { api::resource::v1::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices } }
-k8s_if_ge_1_34! { record! { api::resource::v1::CELDeviceSelector { expression "expression" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values } }
-k8s_if_ge_1_34! { record! { api::resource::v1::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step } }
-k8s_if_ge_1_34! { record! { api::resource::v1::CapacityRequirements { requests "requests" } check requests } }
-k8s_if_ge_1_34! { record! { api::resource::v1::Counter { value "value" } check value } }
-k8s_if_ge_1_34! { record! { api::resource::v1::CounterSet { counters "counters" name "name" } check counters } }
-k8s_if_ge_1_34! { k8s_if_le_1_35! { record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceAllocationResult { config "config" results "results" } check results } }
-k8s_if_ge_1_34! { k8s_if_le_1_35! { record! { api::resource::v1::DeviceAttribute { bool "bool" int "int" string "string" version "version" } } } }
-k8s_if_ge_1_36! { record! { api::resource::v1::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceClaimConfiguration { opaque "opaque" requests "requests" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceClass { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceClassConfiguration { opaque "opaque" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceDerivedAttribute { expression "expression" name "name" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } check exactly first_available } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceSelector { cel "cel" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceTaintRuleStatus { conditions "conditions" } check conditions } }
-k8s_if_ge_1_37! { record! { api::resource::v1::DeviceTaintSelector { device "device" driver "driver" pool "pool" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity } }
-k8s_if_ge_1_34! { record! { api::resource::v1::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier } }
-k8s_if_ge_1_37! { record! { api::resource::v1::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod } }
-k8s_if_ge_1_37! { record! { api::resource::v1::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceClaimSpec { devices "devices" } check devices } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1::ResourceSlice { metadata "metadata" spec "spec" } check spec } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters } } }
-k8s_if_ge_1_37! { record! { api::resource::v1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::AllocationResult { devices "devices" node_selector "nodeSelector" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::BasicDevice { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters } }
-k8s_if_le_1_34! { record! { api::resource::v1alpha3::CELDeviceSelector { expression "expression" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::Counter { value "value" } check value } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::CounterSet { counters "counters" name "name" } check counters } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::Device { basic "basic" name "name" } check basic } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceAllocationResult { config "config" results "results" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceAttribute { bool "bool" int "int" string "string" version "version" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceClaim { config "config" constraints "constraints" requests "requests" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceClaimConfiguration { opaque "opaque" requests "requests" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceClass { metadata "metadata" spec "spec" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceClassConfiguration { opaque "opaque" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceClassSpec { config "config" selectors "selectors" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } } }
-k8s_if_le_1_34! { record! { api::resource::v1alpha3::DeviceSelector { cel "cel" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::CELDeviceSelector { expression "expression" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::CapacityRequirements { requests "requests" } check requests }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::Counter { value "value" } check value }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::CounterSet { counters "counters" name "name" } check counters }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
+record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceAllocationResult { config "config" results "results" } check results }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
+record! { api::resource::v1::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceClass { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceClassConfiguration { opaque "opaque" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceDerivedAttribute { expression "expression" name "name" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } check exactly first_available }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceSelector { cel "cel" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceTaintRuleStatus { conditions "conditions" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::DeviceTaintSelector { device "device" driver "driver" pool "pool" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceClaimSpec { devices "devices" } check devices }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1::ResourceSlice { metadata "metadata" spec "spec" } check spec }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::AllocationResult { controller "controller" devices "devices" node_selector "nodeSelector" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::AllocationResult { devices "devices" node_selector "nodeSelector" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::resource::v1alpha3::BasicDevice { attributes "attributes" capacity "capacity" } check capacity }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::BasicDevice { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::resource::v1alpha3::CELDeviceSelector { expression "expression" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::Counter { value "value" } check value }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::CounterSet { counters "counters" name "name" } check counters }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::Device { basic "basic" name "name" } check basic }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceAllocationResult { config "config" results "results" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceClaim { config "config" constraints "constraints" requests "requests" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceClass { metadata "metadata" spec "spec" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceClassConfiguration { opaque "opaque" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::DeviceClassSpec { config "config" selectors "selectors" suitable_nodes "suitableNodes" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::DeviceClassSpec { config "config" selectors "selectors" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::resource::v1alpha3::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::DeviceRequestAllocationResult { device "device" driver "driver" pool "pool" request "request" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
+record! { api::resource::v1alpha3::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::resource::v1alpha3::DeviceSelector { cel "cel" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1alpha3::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
-k8s_if_le_1_34! { record! { api::resource::v1alpha3::DeviceTaintRule { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_35! { record! { api::resource::v1alpha3::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.35")))]
+record! { api::resource::v1alpha3::DeviceTaintRule { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.35")]
+record! { api::resource::v1alpha3::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1alpha3::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } }
-k8s_if_ge_1_35! { record! { api::resource::v1alpha3::DeviceTaintRuleStatus { conditions "conditions" } check conditions } }
-k8s_if_le_1_34! { record! { api::resource::v1alpha3::DeviceTaintSelector { device "device" device_class_name "deviceClassName" driver "driver" pool "pool" selectors "selectors" } } }
-k8s_if_ge_1_35! { record! { api::resource::v1alpha3::DeviceTaintSelector { device "device" driver "driver" pool "pool" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } } }
-k8s_if_ge_1_37! { record! { api::resource::v1alpha3::PartitionTypeStatus { allocatable "allocatable" attribute "attribute" total "total" type_ "type" } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1alpha3::PoolStatus { allocated_devices "allocatedDevices" available_devices "availableDevices" driver "driver" generation "generation" node_name "nodeName" pool_name "poolName" resource_slice_count "resourceSliceCount" total_devices "totalDevices" unavailable_devices "unavailableDevices" validation_error "validationError" } } } }
-k8s_if_ge_1_37! { record! { api::resource::v1alpha3::PoolStatus { allocated_devices "allocatedDevices" available_devices "availableDevices" driver "driver" generation "generation" node_name "nodeName" partition_summary "partitionSummary" pool_name "poolName" resource_slice_count "resourceSliceCount" shareable_summary "shareableSummary" total_devices "totalDevices" unavailable_devices "unavailableDevices" validation_error "validationError" } check shareable_summary } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceClaimSpec { devices "devices" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceClaimTemplate { metadata "metadata" spec "spec" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } } }
-k8s_if_ge_1_36! { record! { api::resource::v1alpha3::ResourcePoolStatusRequest { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { driver "driver" limit "limit" pool_name "poolName" } } } }
-k8s_if_ge_1_37! { record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { default_partition_type_attribute "defaultPartitionTypeAttribute" driver "driver" limit "limit" pool_name "poolName" } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { conditions "conditions" pool_count "poolCount" pools "pools" } check conditions } } }
-k8s_if_ge_1_37! { record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { conditions "conditions" pool_count "poolCount" pools "pools" } check conditions pools } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceSlice { metadata "metadata" spec "spec" } check spec } }
-k8s_if_le_1_33! { record! { api::resource::v1alpha3::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1alpha3::ShareableCapacityStatus { available "available" consumed "consumed" name "name" total "total" } check available consumed total } }
-k8s_if_ge_1_37! { record! { api::resource::v1alpha3::ShareableSummaryStatus { capacity "capacity" fully_available_devices "fullyAvailableDevices" partially_available_devices "partiallyAvailableDevices" } check capacity } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::AllocationResult { devices "devices" node_selector "nodeSelector" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters } }
-k8s_if_ge_1_34! { k8s_if_le_1_35! { record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources } }
+#[cfg(k8s_since = "1.35")]
+record! { api::resource::v1alpha3::DeviceTaintRuleStatus { conditions "conditions" } check conditions }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.35")))]
+record! { api::resource::v1alpha3::DeviceTaintSelector { device "device" device_class_name "deviceClassName" driver "driver" pool "pool" selectors "selectors" } }
+#[cfg(k8s_since = "1.35")]
+record! { api::resource::v1alpha3::DeviceTaintSelector { device "device" driver "driver" pool "pool" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1alpha3::PartitionTypeStatus { allocatable "allocatable" attribute "attribute" total "total" type_ "type" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::PodSchedulingContext { metadata "metadata" spec "spec" status "status" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::PodSchedulingContextSpec { potential_nodes "potentialNodes" selected_node "selectedNode" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::PodSchedulingContextStatus { resource_claims "resourceClaims" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1alpha3::PoolStatus { allocated_devices "allocatedDevices" available_devices "availableDevices" driver "driver" generation "generation" node_name "nodeName" pool_name "poolName" resource_slice_count "resourceSliceCount" total_devices "totalDevices" unavailable_devices "unavailableDevices" validation_error "validationError" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1alpha3::PoolStatus { allocated_devices "allocatedDevices" available_devices "availableDevices" driver "driver" generation "generation" node_name "nodeName" partition_summary "partitionSummary" pool_name "poolName" resource_slice_count "resourceSliceCount" shareable_summary "shareableSummary" total_devices "totalDevices" unavailable_devices "unavailableDevices" validation_error "validationError" } check shareable_summary }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::ResourceClaim { metadata "metadata" spec "spec" status "status" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::ResourceClaimSchedulingStatus { name "name" unsuitable_nodes "unsuitableNodes" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::ResourceClaimSpec { controller "controller" devices "devices" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::ResourceClaimSpec { devices "devices" } }
+#[cfg(not(k8s_since = "1.32"))]
+record! { api::resource::v1alpha3::ResourceClaimStatus { allocation "allocation" deallocation_requested "deallocationRequested" reserved_for "reservedFor" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::ResourceClaimTemplate { metadata "metadata" spec "spec" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1alpha3::ResourcePoolStatusRequest { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { driver "driver" limit "limit" pool_name "poolName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { default_partition_type_attribute "defaultPartitionTypeAttribute" driver "driver" limit "limit" pool_name "poolName" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { conditions "conditions" pool_count "poolCount" pools "pools" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { conditions "conditions" pool_count "poolCount" pools "pools" } check conditions pools }
+#[cfg(not(k8s_since = "1.34"))]
+record! { api::resource::v1alpha3::ResourceSlice { metadata "metadata" spec "spec" } check spec }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::resource::v1alpha3::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" pool "pool" } check devices }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1alpha3::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1alpha3::ShareableCapacityStatus { available "available" consumed "consumed" name "name" total "total" } check available consumed total }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1alpha3::ShareableSummaryStatus { capacity "capacity" fully_available_devices "fullyAvailableDevices" partially_available_devices "partiallyAvailableDevices" } check capacity }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::AllocationResult { devices "devices" node_selector "nodeSelector" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
+record! { api::resource::v1beta1::BasicDevice { attributes "attributes" capacity "capacity" } check capacity }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
+record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::CELDeviceSelector { expression "expression" } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::CapacityRequirements { requests "requests" } check requests } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::CapacityRequirements { requests "requests" } check requests }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta1::Counter { value "value" } check value }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta1::CounterSet { counters "counters" name "name" } check counters }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::Device { basic "basic" name "name" } check basic }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceAllocationResult { config "config" results "results" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::DeviceAllocationResult { config "config" results "results" } check results } }
-k8s_if_le_1_35! { record! { api::resource::v1beta1::DeviceAttribute { bool "bool" int "int" string "string" version "version" } } }
-k8s_if_ge_1_36! { record! { api::resource::v1beta1::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceCapacity { value "value" } check value } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceClaim { config "config" constraints "constraints" requests "requests" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceAllocationResult { config "config" results "results" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::DeviceAllocationResult { config "config" results "results" } check results }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.36")))]
+record! { api::resource::v1beta1::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1beta1::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceCapacity { value "value" } check value }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceClaim { config "config" constraints "constraints" requests "requests" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::DeviceClass { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::DeviceClassConfiguration { opaque "opaque" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceClassSpec { config "config" selectors "selectors" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } } }
-k8s_if_le_1_36! { record! { api::resource::v1beta1::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::DeviceDerivedAttribute { expression "expression" name "name" } } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } check capacity first_available } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } check capacity first_available } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceClassSpec { config "config" selectors "selectors" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::DeviceDerivedAttribute { expression "expression" name "name" } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
+record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } check capacity first_available }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } check capacity first_available }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::DeviceSelector { cel "cel" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta1::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta1::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1beta1::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier } } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::ResourceClaimSpec { devices "devices" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::ResourceClaimSpec { devices "devices" } check devices } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::ResourceClaimTemplate { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec } }
-k8s_if_le_1_33! { record! { api::resource::v1beta1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::ResourceClaimSpec { devices "devices" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::ResourceClaimSpec { devices "devices" } check devices }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::ResourceClaimTemplate { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+#[cfg(k8s_since = "1.32")]
 record! { api::resource::v1beta1::ResourceSlice { metadata "metadata" spec "spec" } check spec }
-k8s_if_le_1_36! { record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::AllocationResult { devices "devices" node_selector "nodeSelector" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices } }
+#[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
+record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" pool "pool" } check devices }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::AllocationResult { devices "devices" node_selector "nodeSelector" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::CELDeviceSelector { expression "expression" } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::CapacityRequirements { requests "requests" } check requests } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::CapacityRequirements { requests "requests" } check requests }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::Counter { value "value" } check value }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::CounterSet { counters "counters" name "name" } check counters }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::Device { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters } }
-k8s_if_ge_1_34! { k8s_if_le_1_35! { record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::Device { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
+record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceAllocationResult { config "config" results "results" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::DeviceAllocationResult { config "config" results "results" } check results } }
-k8s_if_le_1_35! { record! { api::resource::v1beta2::DeviceAttribute { bool "bool" int "int" string "string" version "version" } } }
-k8s_if_ge_1_36! { record! { api::resource::v1beta2::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceCapacity { value "value" } check value } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceClaim { config "config" constraints "constraints" requests "requests" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceAllocationResult { config "config" results "results" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::DeviceAllocationResult { config "config" results "results" } check results }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.36")))]
+record! { api::resource::v1beta2::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1beta2::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceCapacity { value "value" } check value }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceClaim { config "config" constraints "constraints" requests "requests" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceClass { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceClassConfiguration { opaque "opaque" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceClassSpec { config "config" selectors "selectors" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } } }
-k8s_if_le_1_36! { record! { api::resource::v1beta2::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::DeviceDerivedAttribute { expression "expression" name "name" } } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } check exactly first_available } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceClassSpec { config "config" selectors "selectors" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::DeviceDerivedAttribute { expression "expression" name "name" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } check exactly first_available }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceSelector { cel "cel" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
-k8s_if_ge_1_36! { record! { api::resource::v1beta2::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_36! { record! { api::resource::v1beta2::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } } }
-k8s_if_ge_1_36! { record! { api::resource::v1beta2::DeviceTaintRuleStatus { conditions "conditions" } check conditions } }
-k8s_if_ge_1_36! { record! { api::resource::v1beta2::DeviceTaintSelector { device "device" driver "driver" pool "pool" } } }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1beta2::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1beta2::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1beta2::DeviceTaintRuleStatus { conditions "conditions" } check conditions }
+#[cfg(k8s_since = "1.36")]
+record! { api::resource::v1beta2::DeviceTaintSelector { device "device" driver "driver" pool "pool" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } } }
-k8s_if_ge_1_34! { k8s_if_le_1_36! { record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity } } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } }
+#[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::resource::v1beta2::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier } } }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::ResourceClaimSpec { devices "devices" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::ResourceClaimSpec { devices "devices" } check devices } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::ResourceClaimTemplate { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec } }
-k8s_if_le_1_33! { record! { api::resource::v1beta2::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_34! { record! { api::resource::v1beta2::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::ResourceClaimSpec { devices "devices" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::ResourceClaimSpec { devices "devices" } check devices }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::ResourceClaimTemplate { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
+record! { api::resource::v1beta2::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.34")]
+record! { api::resource::v1beta2::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::resource::v1beta2::ResourceSlice { metadata "metadata" spec "spec" } check spec }
-k8s_if_le_1_36! { record! { api::resource::v1beta2::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters } }
-k8s_if_ge_1_37! { record! { api::resource::v1beta2::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
+record! { api::resource::v1beta2::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+#[cfg(k8s_since = "1.37")]
+record! { api::resource::v1beta2::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters }

@@ -5,89 +5,175 @@ use k8s_openapi::*;
 use crate::types::k8s::rows::*;
 
 record! { api::scheduling::v1::PriorityClass { description "description" global_default "globalDefault" metadata "metadata" preemption_policy "preemptionPolicy" value "value" } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { json! { api::scheduling::v1alpha1::BasicSchedulingPolicy } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::scheduling::v1alpha1::GangSchedulingPolicy { min_count "minCount" } } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::scheduling::v1alpha1::PodGroup { name "name" policy "policy" } } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::scheduling::v1alpha1::PodGroupPolicy { basic "basic" gang "gang" } } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::scheduling::v1alpha1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::scheduling::v1alpha1::Workload { metadata "metadata" spec "spec" } } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::scheduling::v1alpha1::WorkloadSpec { controller_ref "controllerRef" pod_groups "podGroups" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { json! { api::scheduling::v1alpha2::BasicSchedulingPolicy } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::GangSchedulingPolicy { min_count "minCount" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroup { metadata "metadata" spec "spec" status "status" } check status } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupSchedulingConstraints { topology "topology" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupSchedulingPolicy { basic "basic" gang "gang" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupSpec { disruption_mode "disruptionMode" pod_group_template_ref "podGroupTemplateRef" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupTemplate { disruption_mode "disruptionMode" name "name" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::PodGroupTemplateReference { workload "workload" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::TopologyConstraint { key "key" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::Workload { metadata "metadata" spec "spec" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::WorkloadPodGroupTemplateReference { pod_group_template_name "podGroupTemplateName" workload_name "workloadName" } } } }
-k8s_if_ge_1_36! { k8s_if_le_1_36! { record! { api::scheduling::v1alpha2::WorkloadSpec { controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } } } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::AllCompositeDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::AllDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::BasicSchedulingPolicy } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::CompositeBasicSchedulingPolicy } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositeDisruptionMode { all "all" single "single" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositeGangSchedulingPolicy { min_group_count "minGroupCount" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositePodGroup { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints { topology "topology" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy { basic "basic" gang "gang" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositePodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositePodGroupStatus { conditions "conditions" } check conditions } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::CompositePodGroupTemplate { composite_pod_group_templates "compositePodGroupTemplates" disruption_mode "disruptionMode" name "name" pod_group_templates "podGroupTemplates" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::DisruptionMode { all "all" single "single" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::GangSchedulingPolicy { min_count "minCount" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroup { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupSchedulingConstraints { topology "topology" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupSchedulingPolicy { basic "basic" gang "gang" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::PodGroupTemplate { disruption_mode "disruptionMode" name "name" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::SingleCompositeDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::SingleDisruptionMode } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::TopologyConstraint { key "key" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::Workload { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::WorkloadPodGroupAllDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::WorkloadPodGroupBasicSchedulingPolicy } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode { all "all" single "single" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy { min_count "minCount" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadPodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints { topology "topology" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy { basic "basic" gang "gang" } } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1alpha3::WorkloadPodGroupSingleDisruptionMode } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadReference { template_name "templateName" workload_name "workloadName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1alpha3::WorkloadSpec { composite_pod_group_templates "compositePodGroupTemplates" controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1beta1::AllCompositeDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1beta1::AllDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1beta1::BasicSchedulingPolicy } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1beta1::CompositeBasicSchedulingPolicy } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::CompositeDisruptionMode { all "all" single "single" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::CompositeGangSchedulingPolicy { min_group_count "minGroupCount" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::CompositePodGroupSchedulingConstraints { topology "topology" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::CompositePodGroupSchedulingPolicy { basic "basic" gang "gang" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::CompositePodGroupTemplate { composite_pod_group_templates "compositePodGroupTemplates" disruption_mode "disruptionMode" name "name" pod_group_templates "podGroupTemplates" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::DisruptionMode { all "all" single "single" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::GangSchedulingPolicy { min_count "minCount" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroup { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupSchedulingConstraints { topology "topology" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupSchedulingPolicy { basic "basic" gang "gang" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::PodGroupTemplate { disruption_mode "disruptionMode" name "name" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1beta1::SingleCompositeDisruptionMode } }
-k8s_if_ge_1_37! { json! { api::scheduling::v1beta1::SingleDisruptionMode } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::TopologyConstraint { key "key" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::Workload { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::WorkloadReference { template_name "templateName" workload_name "workloadName" } } }
-k8s_if_ge_1_37! { record! { api::scheduling::v1beta1::WorkloadSpec { composite_pod_group_templates "compositePodGroupTemplates" controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+json! { api::scheduling::v1alpha1::BasicSchedulingPolicy }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::scheduling::v1alpha1::GangSchedulingPolicy { min_count "minCount" } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::scheduling::v1alpha1::PodGroup { name "name" policy "policy" } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::scheduling::v1alpha1::PodGroupPolicy { basic "basic" gang "gang" } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::scheduling::v1alpha1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::scheduling::v1alpha1::Workload { metadata "metadata" spec "spec" } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::scheduling::v1alpha1::WorkloadSpec { controller_ref "controllerRef" pod_groups "podGroups" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+json! { api::scheduling::v1alpha2::BasicSchedulingPolicy }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::GangSchedulingPolicy { min_count "minCount" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroup { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupSchedulingConstraints { topology "topology" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupSpec { disruption_mode "disruptionMode" pod_group_template_ref "podGroupTemplateRef" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupTemplate { disruption_mode "disruptionMode" name "name" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::PodGroupTemplateReference { workload "workload" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::TopologyConstraint { key "key" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::Workload { metadata "metadata" spec "spec" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::WorkloadPodGroupTemplateReference { pod_group_template_name "podGroupTemplateName" workload_name "workloadName" } }
+#[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
+record! { api::scheduling::v1alpha2::WorkloadSpec { controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::AllCompositeDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::AllDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::BasicSchedulingPolicy }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::CompositeBasicSchedulingPolicy }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositeDisruptionMode { all "all" single "single" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositeGangSchedulingPolicy { min_group_count "minGroupCount" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositePodGroup { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints { topology "topology" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositePodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositePodGroupStatus { conditions "conditions" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::CompositePodGroupTemplate { composite_pod_group_templates "compositePodGroupTemplates" disruption_mode "disruptionMode" name "name" pod_group_templates "podGroupTemplates" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::DisruptionMode { all "all" single "single" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::GangSchedulingPolicy { min_count "minCount" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroup { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupSchedulingConstraints { topology "topology" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::PodGroupTemplate { disruption_mode "disruptionMode" name "name" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::SingleCompositeDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::SingleDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::TopologyConstraint { key "key" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::Workload { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::WorkloadPodGroupAllDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::WorkloadPodGroupBasicSchedulingPolicy }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode { all "all" single "single" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy { min_count "minCount" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadPodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints { topology "topology" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1alpha3::WorkloadPodGroupSingleDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadReference { template_name "templateName" workload_name "workloadName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1alpha3::WorkloadSpec { composite_pod_group_templates "compositePodGroupTemplates" controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1beta1::AllCompositeDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1beta1::AllDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1beta1::BasicSchedulingPolicy }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1beta1::CompositeBasicSchedulingPolicy }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::CompositeDisruptionMode { all "all" single "single" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::CompositeGangSchedulingPolicy { min_group_count "minGroupCount" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::CompositePodGroupSchedulingConstraints { topology "topology" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::CompositePodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::CompositePodGroupTemplate { composite_pod_group_templates "compositePodGroupTemplates" disruption_mode "disruptionMode" name "name" pod_group_templates "podGroupTemplates" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::DisruptionMode { all "all" single "single" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::GangSchedulingPolicy { min_count "minCount" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroup { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupSchedulingConstraints { topology "topology" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::PodGroupTemplate { disruption_mode "disruptionMode" name "name" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1beta1::SingleCompositeDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+json! { api::scheduling::v1beta1::SingleDisruptionMode }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::TopologyConstraint { key "key" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::Workload { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::WorkloadReference { template_name "templateName" workload_name "workloadName" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::scheduling::v1beta1::WorkloadSpec { composite_pod_group_templates "compositePodGroupTemplates" controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } }

@@ -5,25 +5,41 @@ use k8s_openapi::*;
 use crate::types::k8s::rows::*;
 
 record! { api::storage::v1::CSIDriver { metadata "metadata" spec "spec" } }
-k8s_if_le_1_34! { record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } } }
-k8s_if_ge_1_35! { k8s_if_le_1_35! { record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" service_account_token_in_secrets "serviceAccountTokenInSecrets" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } } } }
-k8s_if_ge_1_36! { record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" prevent_pod_scheduling_if_missing "preventPodSchedulingIfMissing" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" service_account_token_in_secrets "serviceAccountTokenInSecrets" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } } }
-k8s_if_le_1_36! { record! { api::storage::v1::CSINode { metadata "metadata" spec "spec" } } }
-k8s_if_ge_1_37! { record! { api::storage::v1::CSINode { metadata "metadata" spec "spec" status "status" } } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+#[cfg(all(k8s_since = "1.33", not(k8s_since = "1.35")))]
+record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+#[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
+record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" service_account_token_in_secrets "serviceAccountTokenInSecrets" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+#[cfg(k8s_since = "1.36")]
+record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" prevent_pod_scheduling_if_missing "preventPodSchedulingIfMissing" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" service_account_token_in_secrets "serviceAccountTokenInSecrets" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::storage::v1::CSINode { metadata "metadata" spec "spec" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::storage::v1::CSINode { metadata "metadata" spec "spec" status "status" } }
 record! { api::storage::v1::CSINodeDriver { allocatable "allocatable" name "name" node_id "nodeID" topology_keys "topologyKeys" } }
 record! { api::storage::v1::CSINodeSpec { drivers "drivers" } }
-k8s_if_ge_1_37! { record! { api::storage::v1::CSINodeStatus { storage_health "storageHealth" } } }
+#[cfg(k8s_since = "1.37")]
+record! { api::storage::v1::CSINodeStatus { storage_health "storageHealth" } }
 record! { api::storage::v1::CSIStorageCapacity { capacity "capacity" maximum_volume_size "maximumVolumeSize" metadata "metadata" node_topology "nodeTopology" storage_class_name "storageClassName" } check capacity maximum_volume_size node_topology }
 record! { api::storage::v1::StorageClass { allow_volume_expansion "allowVolumeExpansion" allowed_topologies "allowedTopologies" metadata "metadata" mount_options "mountOptions" parameters "parameters" provisioner "provisioner" reclaim_policy "reclaimPolicy" volume_binding_mode "volumeBindingMode" } }
-k8s_if_ge_1_37! { record! { api::storage::v1::StorageHealth { health_conditions "healthConditions" name "name" } } }
-k8s_if_ge_1_37! { record! { api::storage::v1::StorageHealthCondition { access_mode "accessMode" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" volume_mode "volumeMode" } } }
+#[cfg(k8s_since = "1.37")]
+record! { api::storage::v1::StorageHealth { health_conditions "healthConditions" name "name" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::storage::v1::StorageHealthCondition { access_mode "accessMode" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" volume_mode "volumeMode" } }
 record! { api::storage::v1::TokenRequest { audience "audience" expiration_seconds "expirationSeconds" } }
 record! { api::storage::v1::VolumeAttachment { metadata "metadata" spec "spec" status "status" } check spec }
 record! { api::storage::v1::VolumeAttachmentSource { inline_volume_spec "inlineVolumeSpec" persistent_volume_name "persistentVolumeName" } check inline_volume_spec }
 record! { api::storage::v1::VolumeAttachmentSpec { attacher "attacher" node_name "nodeName" source "source" } check source }
 record! { api::storage::v1::VolumeAttachmentStatus { attach_error "attachError" attached "attached" attachment_metadata "attachmentMetadata" detach_error "detachError" } }
-k8s_if_ge_1_34! { record! { api::storage::v1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } } }
+#[cfg(k8s_since = "1.34")]
+record! { api::storage::v1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } }
+#[cfg(not(k8s_since = "1.33"))]
+record! { api::storage::v1::VolumeError { message "message" time "time" } }
+#[cfg(k8s_since = "1.33")]
 record! { api::storage::v1::VolumeError { error_code "errorCode" message "message" time "time" } }
 record! { api::storage::v1::VolumeNodeResources { count "count" } }
-k8s_if_le_1_34! { record! { api::storage::v1alpha1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } } }
-k8s_if_le_1_36! { record! { api::storage::v1beta1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::storage::v1alpha1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } }
+#[cfg(not(k8s_since = "1.37"))]
+record! { api::storage::v1beta1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } }

@@ -4,14 +4,25 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-k8s_if_ge_1_37! { record! { api::storagemigration::v1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_37! { record! { api::storagemigration::v1::StorageVersionMigrationSpec { resource "resource" } } }
-k8s_if_ge_1_37! { record! { api::storagemigration::v1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } check conditions } }
-k8s_if_le_1_34! { record! { api::storagemigration::v1alpha1::GroupVersionResource { group "group" resource "resource" version "version" } } }
-k8s_if_le_1_34! { record! { api::storagemigration::v1alpha1::MigrationCondition { last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } } }
-k8s_if_le_1_34! { record! { api::storagemigration::v1alpha1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } } }
-k8s_if_le_1_34! { record! { api::storagemigration::v1alpha1::StorageVersionMigrationSpec { continue_token "continueToken" resource "resource" } } }
-k8s_if_le_1_34! { record! { api::storagemigration::v1alpha1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } } }
-k8s_if_ge_1_35! { record! { api::storagemigration::v1beta1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } check status } }
-k8s_if_ge_1_35! { record! { api::storagemigration::v1beta1::StorageVersionMigrationSpec { resource "resource" } } }
-k8s_if_ge_1_35! { record! { api::storagemigration::v1beta1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } check conditions } }
+#[cfg(k8s_since = "1.37")]
+record! { api::storagemigration::v1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.37")]
+record! { api::storagemigration::v1::StorageVersionMigrationSpec { resource "resource" } }
+#[cfg(k8s_since = "1.37")]
+record! { api::storagemigration::v1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } check conditions }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::storagemigration::v1alpha1::GroupVersionResource { group "group" resource "resource" version "version" } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::storagemigration::v1alpha1::MigrationCondition { last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::storagemigration::v1alpha1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::storagemigration::v1alpha1::StorageVersionMigrationSpec { continue_token "continueToken" resource "resource" } }
+#[cfg(not(k8s_since = "1.35"))]
+record! { api::storagemigration::v1alpha1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } }
+#[cfg(k8s_since = "1.35")]
+record! { api::storagemigration::v1beta1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } check status }
+#[cfg(k8s_since = "1.35")]
+record! { api::storagemigration::v1beta1::StorageVersionMigrationSpec { resource "resource" } }
+#[cfg(k8s_since = "1.35")]
+record! { api::storagemigration::v1beta1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } check conditions }
