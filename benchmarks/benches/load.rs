@@ -58,15 +58,20 @@ fn speed(target: &Target) -> Outcome {
 }
 
 fn memory(target: &Target) -> Outcome {
-    println!("\n| {BURST} reviews of 250 kB at once | Kinds | All answered in | Peak memory |");
-    println!("|---|---|---|---|");
+    println!("\n| {BURST} reviews of 250 kB at once | Kinds | Judged | Time | Peak memory |");
+    println!("|---|---|---|---|---|");
     let named = json!({"name": "a"});
     for (container, kinds) in [(&named, 1), (&named, BURST_KINDS), (&json!({}), 1)] {
-        let reviews: Vec<_> = (0..kinds).map(|kind| workload(kind, container)).collect();
+        // A server that has been busy has many threads, and the allocator keeps memory for each.
+        target.load(&workload(0, &named, 5_000), 64)?;
+        let review = |kind| workload(kind, container, BURST_REVIEW_BYTES);
+        let reviews: Vec<_> = (0..kinds).map(review).collect();
         let start = Instant::now();
-        target.burst(&reviews)?;
+        let judged = target.burst(&reviews)?;
         let (took, peak) = (start.elapsed(), peak_mib()?);
-        println!("| A list of `{container}` containers | {kinds} | {took:.1?} | {peak} MiB |");
+        println!(
+            "| A list of `{container}` containers | {kinds} | {judged} | {took:.1?} | {peak} MiB |"
+        );
         assert!(peak < BURST_LIMIT_MIB);
     }
     Ok(())
@@ -94,8 +99,8 @@ fn workloads() -> Outcome<Scheme> {
     Ok(kinds.fold(Scheme::builder(), |builder, kind| builder.register(kind)).build()?)
 }
 
-fn workload(kind: usize, container: &Value) -> String {
-    let containers = vec![container; BURST_REVIEW_BYTES / format!("{container},").len()];
+fn workload(kind: usize, container: &Value, bytes: usize) -> String {
+    let containers = vec![container; bytes / format!("{container},").len()];
     let (kind, object) = (workload_name(kind), json!({"containers": containers}));
     let request = json!({"uid": "1", "kind": kind, "operation": "CREATE", "object": object});
     json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request})
@@ -133,7 +138,7 @@ impl Target {
         let by_client = in_parallel(clients, |_| {
             let (mut connection, mut latencies) = (self.connect()?, Vec::new());
             while Instant::now() < deadline {
-                latencies.push(ask(&mut connection, &request)?);
+                latencies.push(ask(&mut connection, &request)?.ok_or("the server is overloaded")?);
             }
             Ok(latencies)
         });
@@ -142,7 +147,8 @@ impl Target {
         Ok(latencies)
     }
 
-    fn burst(&self, reviews: &[String]) -> Outcome {
+    /// How many were judged, and not turned away after their wait.
+    fn burst(&self, reviews: &[String]) -> Outcome<usize> {
         let requests: Vec<_> = reviews.iter().map(|review| request(review)).collect();
         let all_connected = Barrier::new(BURST);
         let send = |client: usize| {
@@ -150,7 +156,7 @@ impl Target {
             all_connected.wait();
             ask(&mut connection?, &requests[client % requests.len()])
         };
-        in_parallel(BURST, send).map(drop)
+        Ok(in_parallel(BURST, send)?.iter().flatten().count())
     }
 
     fn connect(&self) -> Outcome<Connection> {
@@ -181,13 +187,14 @@ fn request(review: &str) -> String {
     format!("POST {PATH} HTTP/1.1\r\nhost: a\r\ncontent-length: {length}\r\n\r\n{review}")
 }
 
-/// How long the answer took.
-fn ask(connection: &mut Connection, request: &str) -> Outcome<Duration> {
+/// How long the answer took, unless the review was turned away.
+fn ask(connection: &mut Connection, request: &str) -> Outcome<Option<Duration>> {
     let start = Instant::now();
     connection.get_mut().write_all(request.as_bytes())?;
     let answer = read_body(connection)?;
-    assert!(answer.contains(r#""allowed":true"#), "{answer}");
-    Ok(start.elapsed())
+    let is_allowed = answer.contains(r#""allowed":true"#);
+    assert!(is_allowed || answer.starts_with("too many"), "{answer}");
+    Ok(is_allowed.then(|| start.elapsed()))
 }
 
 fn read_body(response: &mut impl BufRead) -> Outcome<String> {

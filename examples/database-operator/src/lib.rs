@@ -30,6 +30,14 @@ struct SchemePage;
 struct WebhookPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/async-checks.md")]
+struct AsyncChecksPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/conversion.md")]
+struct ConversionPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/changing-rules.md")]
 struct ChangingRulesPage;
 

@@ -48,7 +48,8 @@ pub struct DatabaseSpec {
 /// Holds `spec.pooler` of `v1`, so that a client of this version does not erase it.
 const POOLER: &str = "example.com/pooler";
 
-pub(crate) fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
+/// Converts to the stored version.
+pub fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
     let mut database = database.clone();
     let pooler = database.annotations_mut().remove(POOLER);
     let pooler = pooler.as_deref().map(serde_json::from_str).transpose()?;
@@ -59,7 +60,8 @@ pub(crate) fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
     Ok(v1::Database { metadata, spec, status })
 }
 
-pub(crate) fn downgrade(database: &v1::Database) -> serde_json::Result<Database> {
+/// Converts from the stored version.
+pub fn downgrade(database: &v1::Database) -> serde_json::Result<Database> {
     let v1::Database { metadata, spec, status } = database.clone();
     let v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, pooler } =
         spec;
