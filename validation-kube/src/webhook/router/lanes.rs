@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::room::{Place, Room};
 use super::task::Task;
+use super::workers::Workers;
 use crate::Scheme;
 
 /// The bodies that a lane holds, waiting or at work. Each counts for at least the second figure.
@@ -21,6 +22,15 @@ const SHARED_WEIGHT: usize = 2 * LANE_WEIGHT;
 pub(super) struct Lanes {
     lanes: Vec<Lane>,
     shared: Room,
+    light_workers: Workers,
+    /// The allocator keeps what a thread has freed, so few threads should ever see a heavy review.
+    heavy_workers: Workers,
+}
+
+/// Leave to parse and judge one review.
+pub(super) struct Turn<'a> {
+    pub places: (Place, Option<Place>),
+    pub workers: &'a Workers,
 }
 
 pub(super) struct Lane {
@@ -49,7 +59,12 @@ impl Lanes {
         };
         let kinds = (0..scheme.kinds().len()).map(Some).chain([None]);
         let lanes = kinds.flat_map(|kind| Task::ALL.map(|task| lane(task, kind))).collect();
-        Self { lanes, shared: Room::new(SHARED_WEIGHT) }
+        Self {
+            lanes,
+            shared: Room::new(SHARED_WEIGHT),
+            light_workers: Workers::new(),
+            heavy_workers: Workers::new(),
+        }
     }
 
     pub fn of(&self, task: Task, kind: Option<usize>) -> &Lane {
@@ -58,13 +73,16 @@ impl Lanes {
     }
 
     /// Waits until a review of this weight may be parsed and judged.
-    pub async fn turn(&self, lane: &Lane, weight: usize) -> (Place, Option<Place>) {
+    pub async fn turn(&self, lane: &Lane, weight: usize) -> Turn<'_> {
         if weight <= LIGHT_WEIGHT {
-            return (lane.light.enter(1).await, None);
+            return Turn {
+                places: (lane.light.enter(1).await, None),
+                workers: &self.light_workers,
+            };
         }
         let in_lane = lane.heavy.enter(weight).await;
         let shared = self.shared.enter(in_lane.num_permits()).await;
-        (in_lane, Some(shared))
+        Turn { places: (in_lane, Some(shared)), workers: &self.heavy_workers }
     }
 
     /// The names of the lanes in which no review could start for this long.

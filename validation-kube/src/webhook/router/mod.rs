@@ -21,9 +21,8 @@ use tokio::time::timeout;
 
 use super::{BadReview, Webhook};
 use intake::Intake;
-use lanes::Lanes;
+use lanes::{Lanes, Turn};
 use task::Task;
-use workers::Workers;
 
 /// The API server gives up on a webhook after this long.
 pub(super) const CLIENT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -63,13 +62,12 @@ pub(super) struct Service {
     client_timeout: Duration,
     intake: Intake,
     lanes: Lanes,
-    workers: Workers,
 }
 
 impl Service {
     pub fn new(webhook: Webhook, client_timeout: Duration) -> Arc<Self> {
-        let (intake, lanes, workers) = (Intake::new(), Lanes::new(&webhook.scheme), Workers::new());
-        Arc::new(Self { webhook: webhook.into(), client_timeout, intake, lanes, workers })
+        let (intake, lanes) = (Intake::new(), Lanes::new(&webhook.scheme));
+        Arc::new(Self { webhook: webhook.into(), client_timeout, intake, lanes })
     }
 
     pub fn router(self: &Arc<Self>) -> Router {
@@ -102,10 +100,11 @@ impl Service {
         let queued = lane.join(&received.bytes).ok_or_else(overloaded)?;
         let body = received.into_bytes();
         let turn = timeout(QUEUE_TIMEOUT, self.lanes.turn(lane, weight)).await;
-        let (places, webhook) = ((queued, turn.map_err(|_| overloaded())?), self.webhook.clone());
-        let work = self.workers.run(move || {
+        let Turn { places, workers } = turn.map_err(|_| overloaded())?;
+        let webhook = self.webhook.clone();
+        let work = workers.run(move || {
             // The places go with the work, which carries on if the client hangs up.
-            let _places = places;
+            let _places = (queued, places);
             task.run(&webhook, &body)
         });
         Ok(work.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?)
