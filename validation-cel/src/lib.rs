@@ -35,6 +35,24 @@
 //! | `program` | Compiles a rule and runs it |
 //!
 //! A new function is a line in `catalog` and an arm in its module of `library`.
+//!
+//! # Where it differs from Kubernetes 1.34
+//!
+//! The checker also refuses what the server takes and then gets wrong: a result of `add` or `sub`
+//! on the right of `==` or `!=`, and `has` on an optional as a branch of `?:`. It refuses message
+//! literals, keys that are not strings, integers or bools, and brackets nested 100 deep. It accepts
+//! the list functions that are [too new](Expr::since), and does not estimate cost.
+//!
+//! | | Here | In the server |
+//! |---|---|---|
+//! | A quantity of more than 38 significant digits | A fault | Exact |
+//! | `add` and `sub` on a quantity of more than 64 bits | Leave it alone | Also change it |
+//! | What `format.….validate` says is wrong | Our words | Its own |
+//! | `==` of a list field or a URL, IP or the like with a `dyn` of another type | `false` | An error |
+//! | `['a', 'a']` on the right of the set `['a', 'b']` | Not equal | Equal |
+//! | The order in which a macro visits a map | By key | Random |
+//! | `type` and `string` of the `sum` of an empty list | As for an `int` | As for an item |
+//! | `\p{…}` in a pattern | The `regex` crate's Unicode | Unicode 15.0 |
 
 mod catalog;
 mod check;

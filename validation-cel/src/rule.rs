@@ -31,8 +31,8 @@ impl Rule {
         rule.check(&Type::Unknown, false, &Type::Unknown).map(|()| rule)
     }
 
-    /// Checks it as the API server does when `self` has the type `this`, except that it allows
-    /// the functions that are [too new](Expr::since). A `result` of `Dyn` or `Unknown` means any.
+    /// Checks it as the API server does when `self` has the type `this`, but for what the crate's
+    /// front page lists. A `result` of `Dyn` or `Unknown` means any.
     pub fn check(&self, this: &Type, old_is_optional: bool, result: &Type) -> Result<(), Flaw> {
         let old = if old_is_optional { &this.clone().optional() } else { this };
         check(&self.expr, this, old, result).map_err(|flaw| flaw.within(&self.source))

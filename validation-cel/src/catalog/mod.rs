@@ -82,7 +82,7 @@ pub(crate) fn type_named(name: &str) -> Option<TypeName> {
         ("list", "list(dyn)", OLDEST),
         ("map", "map(dyn, dyn)", OLDEST),
         ("null_type", "null", OLDEST),
-        ("optional_type", "optional(dyn)", OLDEST),
+        ("optional_type", "optional(dyn)", Some(31)),
         ("string", "string", OLDEST),
         ("type", "type", OLDEST),
         ("uint", "uint", OLDEST),

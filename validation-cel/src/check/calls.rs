@@ -16,6 +16,9 @@ impl<'a> Checker<'a> {
         let result =
             self.overload(op, &given).ok_or_else(|| flaw(advice::no_overload(op, &given)))?;
         literals::check(op, operands).map_err(flaw)?;
+        if *op == Op::If {
+            self.check_branches(&operands[1..])?;
+        }
         if matches!(op, Op::Method(name) if &**name == "format") {
             // Its arguments may mix types. The last literal to be checked is their list.
             let arguments = self.mixtures.drain(outside..).next_back();
@@ -26,6 +29,15 @@ impl<'a> Checker<'a> {
             }
         }
         Ok(result)
+    }
+
+    /// The API server takes such a branch, and then gets an optional from it instead of a bool.
+    fn check_branches(&self, branches: &[Expr]) -> Checked<()> {
+        let mut positions = branches.iter().filter_map(Expr::position);
+        let message =
+            "the API server misreads `has` on an optional as a branch of `?:`: add `== true`";
+        let found = positions.find(|position| self.optional_tests.contains(&position.0));
+        found.map_or(Ok(()), |position| Err(Flaw::new(position, message)))
     }
 
     fn check_name(&self, op: &Op, operands: &[Expr]) -> Result<(), String> {

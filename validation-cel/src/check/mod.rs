@@ -43,6 +43,8 @@ struct Checker<'a> {
     /// The types in each list literal, and on each side of a map literal. They must be one type
     /// when all is inferred.
     mixtures: Vec<(Position, Vec<Type>)>,
+    /// The offset of each `has` that looks into an optional.
+    optional_tests: Vec<u32>,
 }
 
 impl<'a> Checker<'a> {
@@ -77,6 +79,9 @@ impl<'a> Checker<'a> {
         match op {
             Op::Select(member) | Op::MaybeSelect(member) | Op::Has(member) => {
                 let parent = self.type_of(&operands[0])?;
+                if matches!((op, &parent), (Op::Has(_), Type::Optional(_))) {
+                    self.optional_tests.push(position.0);
+                }
                 self.select(op, &parent, member).map_err(|it| Flaw::new(position, it))
             }
             Op::And | Op::Or => {

@@ -10,6 +10,7 @@ pub(super) fn call(name: &'static str, arguments: &[Value], _: &Budget) -> Resul
         ("size", [Value::List(items, _)]) => Value::count(items.len()),
         ("size", [Value::Map(entries)]) => Value::count(entries.len()),
         ("size", [Value::Object(fields)]) => Value::count(fields.len()),
+        ("size", _) => return Err(Fault::Overload(name)),
         ("dyn", [value]) => value.clone(),
         ("type", [value]) => Value::Type(value.type_name()),
         (_, [value]) if let Some(literal) = value.literal() => {

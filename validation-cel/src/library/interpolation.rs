@@ -23,8 +23,10 @@ pub(super) fn format(template: &str, arguments: &[Value], budget: &Budget) -> Re
             Piece::Text(plain) => text += plain,
             Piece::Clause { verb, precision } => {
                 let argument = arguments.next().ok_or(REFUSED)?.read()?;
+                budget.spend(argument.bytes())?;
                 let printed = clause(verb, precision, &argument, budget)?;
-                budget.spend_bytes(printed.len())?;
+                // A step for each byte, since digits and escapes are slow to make.
+                budget.spend(printed.len())?;
                 text += &printed;
             }
         }
@@ -48,8 +50,8 @@ fn clause(verb: char, precision: usize, argument: &Value, budget: &Budget) -> Re
         ('b', Uint(number)) => format!("{number:b}"),
         ('o', Uint(number)) => format!("{number:o}"),
         ('x', Uint(number)) => format!("{number:x}"),
-        ('x', Text(text)) => hex(text.as_bytes(), budget)?,
-        ('x', Bytes(bytes)) => hex(bytes, budget)?,
+        ('x', Text(text)) => hex(text.as_bytes()),
+        ('x', Bytes(bytes)) => hex(bytes),
         ('f' | 'e', Text(text)) if matches!(&**text, "NaN" | "Infinity" | "-Infinity") => {
             clause(verb, precision, &Double(text.parse().or(Err(REFUSED))?), budget)?
         }
@@ -60,9 +62,8 @@ fn clause(verb: char, precision: usize, argument: &Value, budget: &Budget) -> Re
     })
 }
 
-fn hex(bytes: &[u8], budget: &Budget) -> Result<String> {
-    budget.spend(bytes.len())?;
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn signed(number: f64, finite: impl Fn(f64) -> String) -> String {
@@ -105,6 +106,7 @@ fn single(value: &Value) -> Result<String> {
 
 /// In a list or a map, a value is printed nearly as a rule would write it.
 fn nested(value: &Value, budget: &Budget) -> Result<String> {
+    budget.spend(value.bytes())?;
     let text = match &value.read()? {
         List(items, _) => {
             let items = items.iter().map(|item| nested(item, budget));
@@ -127,8 +129,7 @@ fn nested(value: &Value, budget: &Budget) -> Result<String> {
         time if time.instant().is_some() => format!("timestamp(\"{}\")", single(value)?),
         other => single(other)?,
     };
-    budget.spend(1 + value.bytes())?;
-    budget.spend_bytes(text.len()).map(|()| text)
+    budget.spend(text.len()).map(|()| text)
 }
 
 fn is_printable(character: char) -> bool {

@@ -9,8 +9,11 @@ use crate::value::Value::{self, Int, String as Text};
 use crate::value::{Abstract, Amount, Budget, Fault, Result};
 
 const NANO: i64 = -9;
+/// Dividing numbers of 128 bits is slow.
+const STEPS_PER_CALL: usize = 5;
 
-pub(super) fn call(name: &'static str, arguments: &[Value], _: &Budget) -> Result<Value> {
+pub(super) fn call(name: &'static str, arguments: &[Value], budget: &Budget) -> Result<Value> {
+    budget.spend(STEPS_PER_CALL)?;
     let wrap = |amount| Value::Abstract(Abstract::Quantity(Rc::new(amount)));
     let (own, rest) = match (name, arguments) {
         ("isQuantity", [Text(text)]) => return Ok(read(text).is_some().into()),

@@ -102,9 +102,9 @@ impl Value {
 
     /// A timestamp's instant and offset.
     pub(crate) fn instant(&self) -> Option<(i128, i32)> {
-        match *self {
-            Self::Timestamp(instant) => Some((instant, 0)),
-            Self::LocalTime(instant, offset) => Some((instant, offset)),
+        match self {
+            Self::Timestamp(instant) => Some((*instant, 0)),
+            Self::LocalTime(time) => Some(**time),
             _ => None,
         }
     }

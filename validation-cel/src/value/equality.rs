@@ -17,7 +17,7 @@ impl Value {
         Equality { budget: *budget, nan_is_equal: true }.holds(self, other)
     }
 
-    /// Whether no rule could tell the two apart. Nothing is known to be the same as an opaque value.
+    /// Whether no rule could tell the two apart. An opaque value is identical to nothing.
     pub fn is_identical(&self, other: &Self) -> bool {
         fn all<'a>(a: impl Iterator<Item = &'a Value>, b: impl Iterator<Item = &'a Value>) -> bool {
             a.zip(b).all(|(a, b)| a.is_identical(b))

@@ -58,9 +58,8 @@ impl<'a, T: Copy> Index<'a, T> {
             Value::Bool(value) => self.hash(value),
             Value::Bytes(bytes) => self.hash(bytes),
             Value::Duration(0) => self.digest(&Value::Zero)?,
-            Value::Duration(time) | Value::Timestamp(time) | Value::LocalTime(time, _) => {
-                self.hash(time)
-            }
+            Value::Duration(time) | Value::Timestamp(time) => self.hash(time),
+            Value::LocalTime(time) => self.hash(time.0),
             Value::List(items, _) => self.sum(items.iter())?,
             Value::Map(entries) => self.sum(entries.values())?,
             Value::Object(fields) => self.sum(fields.values())?,

@@ -42,8 +42,8 @@ pub enum Value {
     Duration(i128),
     /// In nanoseconds since the Unix epoch.
     Timestamp(i128),
-    /// A timestamp that was written this many seconds ahead of UTC. Only its text shows that.
-    LocalTime(i128, i32),
+    /// A timestamp, and the seconds by which it was written ahead of UTC. Only its text shows them.
+    LocalTime(Rc<(i128, i32)>),
     /// A list, and what tells its items apart.
     List(Rc<Vec<Value>>, Identity),
     /// A map. An entry whose value is null counts.
@@ -110,9 +110,9 @@ impl Value {
 
     /// `None` if it is out of range.
     pub(crate) fn time(instant: i128, offset: i32) -> Option<Self> {
-        time::TIMESTAMPS.contains(&instant).then_some(match offset {
+        time::TIMESTAMPS.contains(&instant).then(|| match offset {
             0 => Self::Timestamp(instant),
-            _ => Self::LocalTime(instant, offset),
+            _ => Self::LocalTime(Rc::new((instant, offset))),
         })
     }
 

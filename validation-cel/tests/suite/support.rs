@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde_json::Value as Json;
-use validation_cel::{Budget, Fault, Identity, Object, Program, Rule, Type, Value};
+use validation_cel::{Budget, Fault, Flaw, Identity, Object, Program, Rule, Type, Value};
 
 struct Fields(String, BTreeMap<String, Type>);
 
@@ -59,4 +59,28 @@ pub fn run(program: &Program, this: Value, old: Option<Value>) -> Result<Value, 
 pub fn evaluate(source: &str, this: Value) -> Result<Value, Fault> {
     let rule = Rule::new(source).unwrap_or_else(|flaw| panic!("{source}: {flaw}"));
     run(&Program::new(rule), this, None)
+}
+
+/// Asserts that each line is a rule that gives `true`. After ` => ` a line has instead a part of
+/// the fault that the rule must end in.
+#[track_caller]
+pub fn assert_rules(this: &Value, lines: &str) {
+    for line in lines.trim().lines().map(str::trim) {
+        let (source, fault) = line.split_once(" => ").map_or((line, None), |(a, b)| (a, Some(b)));
+        match (evaluate(source, this.clone()), fault) {
+            (Ok(Value::Bool(true)), None) => {}
+            (Err(found), Some(fault)) if found.to_string().contains(fault) => {}
+            (outcome, _) => panic!("{line}\ngave {outcome:?}"),
+        }
+    }
+}
+
+/// Asserts that each line is a rule, ` => `, and a part of why `judge` refuses it.
+#[track_caller]
+pub fn assert_refused(judge: impl Fn(&str) -> Result<(), Flaw>, lines: &str) {
+    for line in lines.trim().lines().map(str::trim) {
+        let (source, expected) = line.split_once(" => ").unwrap();
+        let found = judge(source).map_err(|flaw| flaw.to_string());
+        assert!(found.as_ref().is_err_and(|it| it.contains(expected)), "{line}\ngave {found:?}");
+    }
 }

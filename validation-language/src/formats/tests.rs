@@ -82,3 +82,37 @@ fn address_families_stay_apart() {
             && !accepts("ipv6", "::ffff:192.0.2.1")
     );
 }
+
+#[test]
+fn formats_from_other_standards_follow_the_api_server() {
+    let sha = "0123456789abcdef".repeat(4);
+    let image = format!("a|Example.com:5000/a/b__c:V1.0|[::1]/a@sha256:{sha}");
+    for (format, valid, invalid) in [
+        ("uri", "https://example.com/a b|/a|mailto:a|*", "|example.com|https://a b|/%"),
+        ("hostname", "a-b.example.com|localhost|a-b|€.éé", "|my-host|a.b|a.c0m|a..com|a.com."),
+        ("email", r#"a@b|A <a@[::1]>|"a b"@c (d)|g: a@b;"#, "|a|a@|a..b@c|a@b, c@d|<a@b|g:;"),
+        ("mac", "00:00:5e:00:53:01|0000.5E00.5301.0000", "|00:00:5e:00:53|00:00-5e:00:53:01"),
+        ("host-port", "A.b:1|192.0.2.1:65535|[::1]:443", "|a|:1|a:0|a:65536|a:080|::1:80|[a]:1"),
+        ("semver", "1.2.3|1.2.3-rc.1+01", "|1.2|v1.2.3|1.2.03"),
+        (
+            "k8s-cron",
+            "*/5 0-6,9 ? JAN-mar sun|@daily|@every 1h30m",
+            "|* * * *|60 * * * *|* * * * 7|5-1 * * * *|*/0 * * * *|@every 1d|TZ=UTC * * * * *",
+        ),
+        ("image-reference", &image, "|A|a/|a___b|a:|a:-1|a@sha256:abc|a:b/c"),
+    ] {
+        valid.split('|').for_each(|text| assert!(accepts(format, text), "{format}: {text}"));
+        invalid.split('|').for_each(|text| assert!(!accepts(format, text), "{format}: {text}"));
+    }
+}
+
+#[cfg(feature = "regex")]
+#[test]
+fn the_tables_of_letters_and_symbols_are_unicodes() {
+    let all = String::from_iter('\0'..=char::MAX);
+    for (class, has) in [("L", unicode::is_letter as fn(char) -> bool), ("S", unicode::is_symbol)] {
+        let regex = regex::Regex::new(&format!(r"[\p{{{class}}}&&\p{{age=15.0}}]+")).unwrap();
+        let members = regex.find_iter(&all).flat_map(|run| run.as_str().chars());
+        assert!(members.eq(all.chars().filter(|it| has(*it))), "{class}");
+    }
+}

@@ -3,8 +3,9 @@
 /// A class that has no member.
 pub(super) const NOTHING: &str = "[a&&b]";
 
-/// The general categories, and their aliases.
-pub(super) const CATEGORIES: &str = "Any Assigned ASCII C Cc Cf Cn Co L LC Ll Lm Lo Lt Lu M Mc Me Mn N Nd Nl No P Pc Pd Pe \
+/// The general categories and their aliases. Go 1.24 has no aliases, and minds case.
+pub(super) const CATEGORIES: &str = "Any Assigned ASCII \
+    C Cc Cf Cn Co L LC Ll Lm Lo Lt Lu M Mc Me Mn N Nd Nl No P Pc Pd Pe \
     Pf Pi Po Ps S Sc Sk Sm So Z Zl Zp Zs CasedLetter ClosePunctuation CombiningMark \
     ConnectorPunctuation Control CurrencySymbol DashPunctuation DecimalNumber EnclosingMark \
     FinalPunctuation Format InitialPunctuation Letter LetterNumber LineSeparator LowercaseLetter \

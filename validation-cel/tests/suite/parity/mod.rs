@@ -7,4 +7,5 @@
 mod formats;
 pub mod grammar;
 mod rules;
+pub mod sample;
 mod server;
