@@ -6,7 +6,9 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(k8s_since, values(any()))");
-    for minor in 1..=chosen_minor().unwrap_or(0) {
+    let chosen = chosen_minor().unwrap_or(0);
+    println!("cargo::rustc-env=KUBERNETES_MINOR={chosen}");
+    for minor in 1..=chosen {
         println!("cargo::rustc-cfg=k8s_since=\"1.{minor}\"");
     }
 }

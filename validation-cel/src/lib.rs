@@ -19,7 +19,7 @@
 //! # }
 //! ```
 //!
-//! Each module uses only those above it. The last three need the feature `evaluate`.
+//! Each module uses only those above it. From `value` on they need the feature `evaluate`.
 //!
 //! | Module | Holds |
 //! |---|---|
@@ -33,6 +33,7 @@
 //! | `value` | Values, their equality and order, faults and the budget |
 //! | `library` | The functions and operators |
 //! | `program` | Compiles a rule and runs it |
+//! | `build` | Writes rules, under the feature of its name |
 //!
 //! A new function is a line in `catalog` and an arm in its module of `library`.
 //!
@@ -54,6 +55,8 @@
 //! | `type` and `string` of the `sum` of an empty list | As for an `int` | As for an item |
 //! | `\p{…}` in a pattern | The `regex` crate's Unicode | Unicode 15.0 |
 
+#[cfg(feature = "build")]
+pub mod build;
 mod catalog;
 mod check;
 mod constant;

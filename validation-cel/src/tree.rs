@@ -33,7 +33,7 @@ impl Expr {
     }
 
     /// Its value, if it is a string literal.
-    pub(crate) fn text(&self) -> Option<&str> {
+    pub fn text(&self) -> Option<&str> {
         match self {
             Self::Literal(Literal::String(text)) => Some(text),
             _ => None,

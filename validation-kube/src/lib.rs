@@ -25,10 +25,11 @@ mod condition;
 pub mod export;
 #[cfg(feature = "cli")]
 mod manifest;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "each feature reads its own part"))]
+mod model;
 #[cfg(feature = "cli")]
 mod reference;
 pub mod release;
-mod rules;
 mod scheme;
 pub mod testing;
 mod text;

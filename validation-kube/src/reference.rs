@@ -1,9 +1,9 @@
 //! An API's rules as a page of Markdown.
 
-use validation_runtime::describe::{Description, Rule};
+use validation_runtime::describe::Description;
 
 use crate::Scheme;
-use crate::rules::{self, Place, Presence, Step};
+use crate::model::{Node, Presence, Step};
 
 /// A table for each kind, with a row for each field that has a rule or a fixed set of values.
 pub(crate) fn markdown(scheme: &Scheme) -> String {
@@ -13,43 +13,42 @@ pub(crate) fn markdown(scheme: &Scheme) -> String {
 
 /// The fields of a type that occurs again are listed once, and later rows refer to them.
 fn section(title: &str, description: &Description) -> String {
-    let places = rules::places(description);
+    let nodes = Node::all(description);
     let has_rows_under = |first: &str| {
-        let start = places.iter().position(|(place, _)| place.label() == first).unwrap_or(0);
+        let start = nodes.iter().position(|(node, _)| node.label() == first).unwrap_or(0);
         let mut under =
-            places[start + 1..].iter().take_while(|(p, _)| p.depth > places[start].0.depth);
-        under.any(|(place, _)| !notes(place).is_empty())
+            nodes[start + 1..].iter().take_while(|(p, _)| p.depth > nodes[start].0.depth);
+        under.any(|(node, _)| !notes(node).is_empty())
     };
     let mut page = format!("## {}\n\n| Field | Type | Rules |\n|---|---|---|\n", code(title));
-    for (place, first) in &places {
-        let mut notes = notes(place);
+    for (node, first) in &nodes {
+        let mut notes = notes(node);
         let first = first.as_ref().filter(|first| has_rows_under(first));
         notes.extend(first.map(|first| format!("holds the same as {}", code(first))));
         if !notes.is_empty() {
             page +=
-                &format!("| {} | {} | {} |\n", code(&place.label()), kind(place), notes.join(", "));
+                &format!("| {} | {} | {} |\n", code(&node.label()), kind(node), notes.join(", "));
         }
     }
     page
 }
 
-fn kind(place: &Place<'_>) -> String {
-    let shape = place.type_name();
-    match (place.step, place.presence) {
+fn kind(node: &Node) -> String {
+    let shape = node.type_name();
+    match (node.step(), node.presence) {
         (Step::Field(_), Presence::Mandatory) => format!("{shape}, must be present"),
-        _ => shape,
+        _ => shape.into(),
     }
 }
 
-fn notes(place: &Place<'_>) -> Vec<String> {
-    let values = place.string_values().map(|names| {
+fn notes(node: &Node) -> Vec<String> {
+    let values = node.shape().names().map(|names| {
         let names: Vec<_> = names.iter().map(|name| code(&format!("{name:?}"))).collect();
         format!("one of {}", names.join(" "))
     });
-    // An `if_mode` that holds tags is already shown around each of them.
-    let shown = place.rules.iter().filter(|tag| tag.rule().tags().next().is_none());
-    let shown = shown.filter(|tag| *tag.rule() != Rule::Opaque);
-    values.into_iter().chain(shown.map(|tag| code(&tag.to_string()))).collect()
+    // What several tags make up is shown by each of them.
+    let shown = node.tags().filter(|it| !it.test.is_joint() && it.source.name != "opaque");
+    values.into_iter().chain(shown.map(|it| code(&it.source.written))).collect()
 }
 
 /// A code span that neither a backtick nor a bar in `text` can end.

@@ -23,21 +23,3 @@ pub(crate) fn read(path: &Path) -> io::Result<String> {
 pub(crate) fn note(line: impl std::fmt::Display) {
     _ = io::Write::write_fmt(&mut io::stderr(), format_args!("{line}\n"));
 }
-
-/// `1 object`, `2 objects`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// The candidate that `word` is most likely a slip for, if any is close.
-#[cfg(feature = "cli")]
-pub(crate) fn nearest<'a>(
-    word: &str,
-    candidates: impl Iterator<Item = &'a str>,
-) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let tolerance = (word.len() / 4).clamp(1, 2);
-    let comparable = candidates.filter(|it| it.len().abs_diff(word.len()) <= tolerance);
-    let scored = comparable.map(|it| (strsim::osa_distance(&it.to_lowercase(), &word), it));
-    scored.filter(|(distance, _)| *distance <= tolerance).min().map(|(_, it)| it)
-}

@@ -90,6 +90,11 @@ pub fn has_item(name: impl Display) -> impl Display {
     fmt::from_fn(move |f| write!(f, "must have the item {name}"))
 }
 
+/// What `required` demands inside `matching`, or with `false`, `forbidden`.
+pub fn some_items(required: bool) -> &'static str {
+    if required { "must have an item" } else { "may not have an item" }
+}
+
 /// What `key_of` demands, or with `false`, `not_key_of`.
 pub fn names_item(wanted: bool, holder: impl Display) -> impl Display {
     let verb = if wanted { "must" } else { "may not" };

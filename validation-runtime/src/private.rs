@@ -51,3 +51,6 @@ pub mod cel {
     pub use crate::cel::LazyRule;
     pub use crate::cel::outline::*;
 }
+
+/// The minor version of Kubernetes that the program chose for k8s-openapi.
+pub const KUBERNETES_MINOR: &str = env!("KUBERNETES_MINOR");

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use validation_runtime::{Error, Operation, RuleId, Segment};
 
-use crate::text::{count, note};
-use crate::{Kind, Scheme, rules};
+use crate::text::note;
+use validation_language::wording::count;
+use crate::model::{Node, Source};
+use crate::{Kind, Scheme};
 
 /// How many objects are named for each rule.
 const SAMPLES: usize = 3;
@@ -56,10 +58,10 @@ struct Name {
 
 impl<'s> Tally<'s> {
     pub fn new(scheme: &'s Scheme, operation: Operation) -> Self {
-        let places = scheme.kinds().iter().flat_map(|kind| rules::places(kind.description()));
+        let nodes = scheme.kinds().iter().flat_map(|kind| Node::all(kind.description()));
         let mut tags = HashMap::new();
-        for declared in places.flat_map(|(place, _)| place.rules) {
-            tags.entry(declared.tag.id.0).or_insert_with(|| declared.to_string());
+        for Source { id, written, .. } in nodes.flat_map(|(node, _)| node.constraints).map(|it| it.source) {
+            id.into_iter().for_each(|id| _ = tags.entry(id).or_insert(written.clone()));
         }
         let (operation, last_progress) = (operation.enforce_all(), Instant::now());
         Self { scheme, operation, tags, kinds: BTreeMap::new(), skipped: 0, last_progress }

@@ -1,7 +1,7 @@
 //! Lays a manifest over its type, as the API server does before any rule runs.
 
 use serde_json::Value as Json;
-use validation_runtime::describe::Type;
+use validation_language::parse::Unit;
 use validation_runtime::{Error, FieldPath, Quoted, Segment};
 
 use super::excerpt::{self, Hidden, MASK};
@@ -9,8 +9,8 @@ use super::layout::{Layout, Member};
 use super::problem::{MAX_PROBLEMS, Problem};
 use crate::Kind;
 use crate::manifest::{Entry, Node, Span, Value};
-use crate::rules::{Presence, Shape, Step};
-use crate::text::nearest;
+use crate::model::{Kind as Shape, Presence, Scalar, Step};
+use validation_language::spelling::closest;
 
 /// Every object has these, whether or not its Rust type does.
 pub(super) const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "metadata"];
@@ -28,7 +28,7 @@ pub(super) struct Fit {
 }
 
 /// The object as the API server would pass it on: without unknown fields and meaningless nulls.
-pub(super) fn conform(node: &Node<'_>, layout: &Layout<'_>, kind: &Kind) -> (Json, Fit) {
+pub(super) fn conform(node: &Node<'_>, layout: &Layout, kind: &Kind) -> (Json, Fit) {
     let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false, kind };
     let json = walk.value(node, None, Some(layout));
     (json, walk.fit)
@@ -65,21 +65,24 @@ impl<'n> Walk<'n> {
         &mut self,
         node: &'n Node<'_>,
         key: Option<Span>,
-        layout: Option<&Layout<'_>>,
+        layout: Option<&Layout>,
     ) -> Json {
         let outer = self.secret;
-        if !outer && layout.is_some_and(|it| it.place.sensitive) {
+        if !outer && layout.is_some_and(|it| it.node.sensitive) {
             self.secret = true;
             self.hide(node, key);
         }
-        let layout = layout.filter(|it| it.place.shape != Shape::Plain(&Type::Any));
+        // Only serde can tell where a conversion puts a secret.
+        if layout.is_some_and(|it| it.is_any() && it.node.shape().holds_secret()) {
+            self.hide(node, key);
+        }
+        let layout = layout.filter(|it| !it.is_any());
         let layout = layout.filter(|layout| self.fits(node, key, layout));
         let json = match &node.value {
             Value::Map(_) => self.map(node, key, layout),
             Value::List(items) => (items.iter().enumerate())
                 .map(|(index, item)| {
-                    let inner = layout
-                        .and_then(|it| it.child(Step::Values).or(it.child(Step::Position(index))));
+                    let inner = layout.and_then(|it| it.item(index));
                     self.within(Turn::Index(index), |walk| walk.value(item, None, inner))
                 })
                 .collect(),
@@ -89,12 +92,12 @@ impl<'n> Walk<'n> {
         json
     }
 
-    fn map(&mut self, map: &'n Node<'_>, key: Option<Span>, layout: Option<&Layout<'_>>) -> Json {
+    fn map(&mut self, map: &'n Node<'_>, key: Option<Span>, layout: Option<&Layout>) -> Json {
         let mut object = serde_json::Map::new();
         for entry in map.entries() {
             let member = layout.map(|layout| layout.member(&entry.key, map));
             let is_key =
-                matches!(&member, Some(Some(Member::Known(it))) if it.place.step == Step::Values);
+                matches!(&member, Some(Some(Member::Known(it))) if *it.node.step() == Step::Values);
             let may_be_secret = self.kind.has_secrets
                 && match &member {
                     Some(None) => self.secret || entry.stray || !is_name(&entry.key),
@@ -103,7 +106,7 @@ impl<'n> Walk<'n> {
                     _ => {
                         entry.stray
                             && is_key
-                            && layout.is_some_and(|it| it.place.shape != Shape::Map)
+                            && layout.is_some_and(|it| !it.node.shape().is_collection())
                     }
                 };
             let name = if may_be_secret {
@@ -118,7 +121,7 @@ impl<'n> Walk<'n> {
         }
         for field in layout.iter().flat_map(|it| it.children()) {
             if let (Step::Field(name), Presence::Mandatory) =
-                (field.place.step, field.place.presence)
+                (field.node.step(), field.node.presence)
                 && !object.contains_key(name)
             {
                 let span = map.entry(name).map(|it| it.key_span).or(key).unwrap_or(map.head());
@@ -132,7 +135,7 @@ impl<'n> Walk<'n> {
     fn entry(
         &mut self,
         entry: &'n Entry<'_>,
-        meaning: Option<(&Layout<'_>, Option<Member<'_, '_>>)>,
+        meaning: Option<(&Layout, Option<Member<'_>>)>,
     ) -> Option<Json> {
         let (node, key) = (&entry.node, Some(entry.key_span));
         if entry.repeated {
@@ -167,22 +170,22 @@ impl<'n> Walk<'n> {
 
     /// An embedded object, such as a volume claim, may name its type too. Whether it is one is left
     /// to serde.
-    fn is_envelope(&self, key: &str, parent: &Layout<'_>) -> bool {
+    fn is_envelope(&self, key: &str, parent: &Layout) -> bool {
         ENVELOPE.contains(&key)
-            && (self.path.len() == 1 || parent.child(Step::Field("metadata")).is_some())
+            && (self.path.len() == 1 || parent.field("metadata").is_some())
     }
 
     /// Whether the value has the layout's shape. If not, it is noted as a suspect.
-    fn fits(&mut self, node: &Node<'_>, key: Option<Span>, layout: &Layout<'_>) -> bool {
-        let shape = layout.place.shape;
+    fn fits(&mut self, node: &Node<'_>, key: Option<Span>, layout: &Layout) -> bool {
+        let shape = &layout.node.shape().kind;
         if layout.is_untagged() && !matches!(node.value, Value::Map(_)) {
             self.hide(node, key);
             return false;
         }
         let span = key.filter(|_| node.is_collection()).unwrap_or(node.head());
-        if let (Value::String(name), Shape::Enum) = (&node.value, shape) {
+        if let (Value::String(name), Shape::Enum(_)) = (&node.value, shape) {
             self.variant_name(name, span, layout);
-        } else if let (Value::Number(number), Shape::Plain(Type::Quantity)) = (&node.value, shape)
+        } else if let (Value::Number(number), Shape::Scalar(Scalar::Typed(Unit::Quantity))) = (&node.value, shape)
             && number.is_f64()
             && self.kind.crd().is_some()
         {
@@ -191,13 +194,13 @@ impl<'n> Walk<'n> {
                 Error::type_invalid(path, "put a fractional quantity in quotes")
             });
         } else if !layout.has_shape(&node.value) {
-            if node.is_collection() || !matches!(shape, Shape::Plain(_)) {
+            if node.is_collection() || !matches!(shape, Shape::Scalar(_)) {
                 self.hide(node, key);
             }
             let error = |path| Error::type_invalid(path, layout.mismatch(&node.value));
             match (&node.value, shape) {
                 // serde would take the items for the fields in order, which the API server does not.
-                (Value::List(_), Shape::Object) => self.refuse(span, error),
+                (Value::List(_), Shape::Struct(_)) => self.refuse(span, error),
                 _ => self.suspect(span, error),
             }
             return false;
@@ -205,12 +208,11 @@ impl<'n> Walk<'n> {
         true
     }
 
-    fn variant_name(&mut self, name: &str, span: Span, layout: &Layout<'_>) {
-        let is_it = |it: &Layout| matches!(it.place.step, Step::Variant(it, _) if it == name);
-        if layout.children().iter().any(is_it) || layout.place.has_catch_all() {
+    fn variant_name(&mut self, name: &str, span: Span, layout: &Layout) {
+        if layout.node.shape().variants().iter().any(|it| it.name == name || it.other) {
             return;
         }
-        let Some(names) = layout.place.string_values() else {
+        let Some(names) = layout.node.shape().names() else {
             return self.fit.hidden.push(span.start..span.end);
         };
         let names: Vec<_> = names.iter().map(|name| Quoted(name).to_string()).collect();
@@ -263,11 +265,11 @@ fn note(
     }
 }
 
-pub(super) fn unknown_field(path: FieldPath, key: &str, parent: Option<&Layout<'_>>) -> Error {
-    let fields = parent.iter().flat_map(|it| it.children()).filter_map(|it| match it.place.step {
-        Step::Field(name) => Some(name),
+pub(super) fn unknown_field(path: FieldPath, key: &str, parent: Option<&Layout>) -> Error {
+    let fields = parent.iter().flat_map(|it| it.children()).filter_map(|it| match it.node.step() {
+        Step::Field(name) => Some(name.as_str()),
         _ => None,
     });
-    let hint = nearest(key, fields).map(|name| format!(": did you mean {}?", Quoted(name)));
+    let hint = closest(key, fields).map(|name| format!(": did you mean {}?", Quoted(name)));
     Error::forbidden(path, format!("unknown field{}", hint.unwrap_or_default()))
 }

@@ -4,7 +4,7 @@ use validation_runtime::{Error, Quoted};
 
 use super::Problem;
 use crate::manifest::{Node, Value};
-use crate::text::nearest;
+use validation_language::spelling::closest;
 use crate::{Kind, Scheme};
 
 pub(super) enum Found {
@@ -91,7 +91,7 @@ fn misspelling(scheme: &Scheme, api_version: &str, kind: &str) -> Option<Error> 
         Some(Error::not_supported(field, detail).with_value(value))
     };
     let groups = namesakes.iter().map(|it| it.gvk().group.as_str());
-    if !namesakes.is_empty() && (!api_version.contains('/') || nearest(group, groups).is_some()) {
+    if !namesakes.is_empty() && (!api_version.contains('/') || closest(group, groups).is_some()) {
         let versions = namesakes.iter().map(|it| it.api_resource().api_version.as_str());
         return refuse("apiVersion", api_version, versions.collect());
     }
@@ -99,6 +99,6 @@ fn misspelling(scheme: &Scheme, api_version: &str, kind: &str) -> Option<Error> 
     let kinds: Vec<_> = in_group.map(|it| it.gvk().kind.as_str()).collect();
     // To register a Deployment is not to own `apps`.
     let is_kubernetes_group = !group.contains('.') || group.ends_with(".k8s.io");
-    let meant = !is_kubernetes_group || nearest(kind, kinds.iter().copied()).is_some();
+    let meant = !is_kubernetes_group || closest(kind, kinds.iter().copied()).is_some();
     if meant && !kinds.is_empty() { refuse("kind", kind, kinds) } else { None }
 }

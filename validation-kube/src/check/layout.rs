@@ -2,79 +2,86 @@
 
 use std::cell::OnceCell;
 
-use validation_runtime::describe::{Description, Representation, Type};
+use validation_language::parse::Unit;
+use validation_runtime::describe::{Description, Representation};
 
 use crate::manifest::{Node, Value};
-use crate::rules::{Place, Presence, Shape, Step};
+use crate::model::{self, Kind, Opacity, Presence, Scalar, Settings, Step};
 
-/// A place whose children are worked out once, when a manifest first reaches them.
-pub(super) struct Layout<'a> {
-    pub place: Place<'a>,
-    children: OnceCell<Vec<Layout<'a>>>,
+/// A node of the model whose children are worked out once, when a manifest first reaches them.
+pub(super) struct Layout {
+    pub node: model::Node,
+    children: OnceCell<Vec<Layout>>,
 }
 
 /// What a key means.
-pub(super) enum Member<'l, 'a> {
-    Known(&'l Layout<'a>),
+pub(super) enum Member<'l> {
+    Known(&'l Layout),
     /// The name of an enum's variant.
     Tag,
     /// It belongs to a variant, but only serde can tell to which.
     Ambiguous,
 }
 
-impl<'a> Layout<'a> {
-    pub fn of(description: &'a Description) -> Self {
-        Self::new(Place::root(description))
+impl Layout {
+    pub fn of(description: &Description) -> Self {
+        Self::new(model::Node::root(description, Settings::default()))
     }
 
-    fn new(place: Place<'a>) -> Self {
-        Self { place, children: OnceCell::new() }
+    fn new(node: model::Node) -> Self {
+        Self { node, children: OnceCell::new() }
     }
 
     pub fn children(&self) -> &[Self] {
-        self.children.get_or_init(|| self.place.children().into_iter().map(Self::new).collect())
+        self.children.get_or_init(|| self.node.children().into_iter().map(Self::new).collect())
     }
 
-    pub fn child(&self, step: Step<'_>) -> Option<&Self> {
-        self.children().iter().find(|child| child.place.step == step)
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        self.children().iter().find(|it| matches!(it.node.step(), Step::Field(own) if own == name))
+    }
+
+    /// The items of a list, or the values of a map.
+    pub fn elements(&self) -> Option<&Self> {
+        self.children().iter().find(|it| matches!(it.node.step(), Step::Items(_) | Step::Values))
+    }
+
+    pub fn item(&self, index: usize) -> Option<&Self> {
+        self.elements().or(self.children().iter().find(|it| *it.node.step() == Step::Position(index)))
+    }
+
+    /// Whether only serde can tell what it may be.
+    pub fn is_any(&self) -> bool {
+        matches!(self.node.shape().kind, Kind::Unknown) || self.node.shape().hidden == Some(Opacity::Converted)
     }
 
     /// Whether it is an enum whose variants are told apart by their contents.
     pub fn is_untagged(&self) -> bool {
-        self.place.shape == Shape::Enum
-            && self.children().iter().any(|it| matches!(it.place.step, Step::Position(_)))
+        self.node.shape().variants().iter().any(|it| it.representation == Representation::Untagged)
     }
 
     pub fn takes_null(&self) -> bool {
-        let place = &self.place;
-        place.presence == Presence::Optional
-            || matches!(place.shape, Shape::Unit | Shape::Plain(Type::Any))
+        self.node.presence == Presence::Optional || matches!(self.node.shape().kind, Kind::Unit | Kind::Unknown)
     }
 
     pub fn has_shape(&self, value: &Value<'_>) -> bool {
-        use Type::{
-            Bool, Bytes, Date, Duration, Float, IntOrString, Integer, Quantity, String, Time,
-        };
-        match (value, self.place.shape) {
+        use Scalar::{Bool, Float, Formatted, IntOrString, Integer, Span, Text, Typed};
+        match (value, &self.node.shape().kind) {
             (Value::Null, _) => self.takes_null(),
-            (Value::Number(number), Shape::Plain(Integer | IntOrString)) => !number.is_f64(),
-            (Value::Map(_), Shape::Enum) => self.place.string_values().is_none(),
-            (Value::Bool(_), Shape::Plain(Bool))
-            | (Value::Number(_), Shape::Plain(Float | Quantity))
-            | (
-                Value::String(_),
-                Shape::Plain(String | Quantity | Time | Date | Bytes | IntOrString),
-            )
-            | (Value::List(_), Shape::List | Shape::Tuple)
-            | (Value::Map(_), Shape::Object | Shape::Map)
-            | (_, Shape::Plain(Duration)) => true,
+            (Value::Number(number), Kind::Scalar(Integer | IntOrString)) => !number.is_f64(),
+            (Value::Map(_), Kind::Enum(_)) => self.node.shape().names().is_none(),
+            (Value::Bool(_), Kind::Scalar(Bool))
+            | (Value::Number(_), Kind::Scalar(Float | Typed(Unit::Quantity)))
+            | (Value::String(_), Kind::Scalar(Text | Formatted(_) | Typed(_) | IntOrString))
+            | (Value::List(_), Kind::List(_) | Kind::Tuple(_))
+            | (Value::Map(_), Kind::Struct(_) | Kind::Map { .. })
+            | (_, Kind::Scalar(Span)) => true,
             _ => false,
         }
     }
 
     /// Says how `value` differs from this shape, without quoting it.
     pub fn mismatch(&self, value: &Value<'_>) -> String {
-        let expected = self.place.type_name();
+        let expected = self.node.type_name();
         let (found, is_scalar) = match value {
             Value::Null => ("null", false),
             Value::Bool(_) => ("boolean", true),
@@ -88,49 +95,39 @@ impl<'a> Layout<'a> {
     }
 
     /// The meaning of `key` in `map`. `None` for an unknown field.
-    pub fn member(&self, key: &str, map: &Node<'_>) -> Option<Member<'_, 'a>> {
-        if let Some(field) = self.child(Step::Field(key)) {
+    pub fn member(&self, key: &str, map: &Node<'_>) -> Option<Member<'_>> {
+        if let Some(field) = self.field(key) {
             return Some(Member::Known(field));
         }
         let mut in_variants = self.children().iter().filter_map(|it| self.in_variant(it, key, map));
         match (in_variants.next(), in_variants.next()) {
             (Some(Member::Tag), _) => Some(Member::Tag),
             (Some(_), Some(_)) => Some(Member::Ambiguous),
-            (None, _) => self.child(Step::Values).map(Member::Known),
+            (None, _) => self.elements().map(Member::Known).or(self.node.shape().has_unlisted_parts.then_some(Member::Ambiguous)),
             (only, _) => only,
         }
     }
 
-    fn in_variant<'l>(
-        &self,
-        variant: &'l Self,
-        key: &str,
-        map: &Node<'_>,
-    ) -> Option<Member<'l, 'a>> {
-        let inside = || match variant.member(key, map) {
+    fn in_variant<'l>(&self, child: &'l Self, key: &str, map: &Node<'_>) -> Option<Member<'l>> {
+        let inside = || match child.member(key, map) {
             // The variant's own tags do not show on its fields.
-            Some(_) if variant.place.sensitive => Some(Member::Ambiguous),
-            None if matches!(variant.place.shape, Shape::Plain(Type::Any)) => {
-                Some(Member::Ambiguous)
-            }
+            Some(_) if child.node.sensitive => Some(Member::Ambiguous),
+            None if child.is_any() => Some(Member::Ambiguous),
             member => member,
         };
-        let (name, tag, content) = match variant.place.step {
-            Step::Position(_) => return inside(),
-            Step::Variant(name, Representation::Internal { tag }) => (name, tag, None),
-            Step::Variant(name, Representation::Adjacent { tag, content }) => {
-                (name, tag, Some(content))
-            }
-            Step::Variant(name, _) => return (name == key).then_some(Member::Known(variant)),
-            _ => return None,
+        let variant = child.node.variant()?;
+        let (tag, content) = match &variant.representation {
+            Representation::Untagged => return inside(),
+            Representation::Internal { tag } => (tag, None),
+            Representation::Adjacent { tag, content } => (tag, Some(content)),
+            _ => return (variant.name == key).then_some(Member::Known(child)),
         };
-        let is_named =
-            |it: &Self| matches!(it.place.step, Step::Variant(it, _) if map.text(tag) == Some(it));
+        let is_named = |it: &Self| it.node.variant().is_some_and(|it| map.text(tag) == Some(&it.name));
         match content {
             _ if key == tag => Some(Member::Tag),
             _ if !self.children().iter().any(is_named) => Some(Member::Ambiguous),
-            _ if map.text(tag) != Some(name) => None,
-            Some(content) => (content == key).then_some(Member::Known(variant)),
+            _ if !is_named(child) => None,
+            Some(content) => (content == key).then_some(Member::Known(child)),
             None => inside(),
         }
     }

@@ -37,7 +37,7 @@ pub(crate) struct Checker<'s> {
     /// The namespace of objects that name none.
     namespace: &'s str,
     /// One for each of the scheme's kinds.
-    layouts: Vec<Layout<'s>>,
+    layouts: Vec<Layout>,
     /// As JSON.
     stored: HashMap<Identity, String>,
 }
@@ -94,11 +94,11 @@ impl<'s> Checker<'s> {
         })
     }
 
-    fn manifest<'a>(&'a self, kind: usize, node: &'a Node<'a>) -> Manifest<'a, 's> {
+    fn manifest<'a>(&'a self, kind: usize, node: &'a Node<'a>) -> Manifest<'a> {
         Manifest::new(&self.scheme.kinds()[kind], &self.layouts[kind], node)
     }
 
-    fn judge(&self, site: &mut Site<'_, '_>, manifest: Manifest<'_, '_>) -> io::Result<()> {
+    fn judge(&self, site: &mut Site<'_, '_>, manifest: Manifest<'_>) -> io::Result<()> {
         let old = manifest.identity(self.namespace).and_then(|identity| self.stored.get(&identity));
         let node = manifest.node;
         let mut judged = manifest.judge(self.scheme, &self.operation, old.map(String::as_str));

@@ -18,11 +18,11 @@ use crate::{Kind, Object, Scheme};
 const MAX_OBJECT_BYTES: usize = 3 << 20;
 
 /// An object of one of our kinds.
-pub(super) struct Manifest<'a, 's> {
+pub(super) struct Manifest<'a> {
     pub node: &'a Node<'a>,
     pub json: Json,
     kind: &'a Kind,
-    layout: &'a Layout<'s>,
+    layout: &'a Layout,
     fit: Fit,
 }
 
@@ -32,8 +32,8 @@ pub(super) struct Judged {
     pub hidden: Vec<Hidden>,
 }
 
-impl<'a, 's> Manifest<'a, 's> {
-    pub fn new(kind: &'a Kind, layout: &'a Layout<'s>, node: &'a Node<'a>) -> Self {
+impl<'a> Manifest<'a> {
+    pub fn new(kind: &'a Kind, layout: &'a Layout, node: &'a Node<'a>) -> Self {
         let (mut json, mut fit) = conform::conform(node, layout, kind);
         // An item of a typed list may leave these out.
         json["apiVersion"] = kind.api_resource().api_version.as_str().into();

@@ -9,7 +9,7 @@ use validation_runtime::Error;
 
 use super::excerpt::Excerpt;
 use crate::manifest::Span;
-use crate::text::count;
+use validation_language::wording::count;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {

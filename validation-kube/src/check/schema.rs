@@ -6,20 +6,19 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
     JSONSchemaProps as Schema, JSONSchemaPropsOrArray as Items, JSONSchemaPropsOrBool as Values,
 };
 use serde_json::{Map, Value as Json};
-use validation_runtime::describe::Rule;
-use validation_runtime::{Error, FieldPath, parse};
+use validation_language::parse;
+use validation_runtime::{Error, FieldPath};
 
 use super::conform::Turn;
 use super::excerpt::MASK;
 use super::layout::Layout;
 use super::problem::MAX_PROBLEMS;
 use crate::Kind;
-use crate::rules::Step;
 
 /// Like the API server, it passes whatever is the same in `old`. No error quotes a value.
 pub(super) fn check(
     kind: &Kind,
-    layout: &Layout<'_>,
+    layout: &Layout,
     new: &Json,
     old: Option<&Json>,
 ) -> Vec<Error> {
@@ -42,7 +41,7 @@ impl<'j> Walk<'j> {
     fn value(
         &mut self,
         schema: &Schema,
-        layout: Option<&Layout<'_>>,
+        layout: Option<&Layout>,
         new: &'j Json,
         old: Option<&Json>,
     ) {
@@ -61,7 +60,7 @@ impl<'j> Walk<'j> {
                 for (index, new) in items.iter().enumerate() {
                     self.path.push(Turn::Index(index));
                     let old = stored.get(&identity(new)).copied();
-                    self.value(item, inside(layout, Step::Values), new, old);
+                    self.value(item, inside(layout.and_then(Layout::elements)), new, old);
                     self.path.pop();
                 }
             }
@@ -72,7 +71,7 @@ impl<'j> Walk<'j> {
     fn object(
         &mut self,
         schema: &Schema,
-        layout: Option<&Layout<'_>>,
+        layout: Option<&Layout>,
         fields: &'j Map<String, Json>,
         old: Option<&Json>,
     ) {
@@ -88,18 +87,18 @@ impl<'j> Walk<'j> {
             self.refuse(Error::invalid("", format!("only one may be set: {}", names.join(", "))));
         }
         for (name, new) in fields {
-            let (inner, turn, step) = match (property(schema, name), &schema.additional_properties)
+            let (inner, turn, child) = match (property(schema, name), &schema.additional_properties)
             {
-                (Some(inner), _) => (inner, Turn::Field(name), Step::Field(name)),
+                (Some(inner), _) => (inner, Turn::Field(name), layout.and_then(|it| it.field(name))),
                 (None, Some(Values::Schema(inner))) => {
                     let key = if self.has_secrets && layout.is_none() { MASK } else { name };
-                    (&**inner, Turn::Key(key), Step::Values)
+                    (&**inner, Turn::Key(key), layout.and_then(Layout::elements))
                 }
                 _ => continue,
             };
             if !is_pruned(inner, new) {
                 self.path.push(turn);
-                self.value(inner, inside(layout, step), new, old.and_then(|old| old.get(name)));
+                self.value(inner, inside(child), new, old.and_then(|old| old.get(name)));
                 self.path.pop();
             }
         }
@@ -159,16 +158,12 @@ fn is_pruned(schema: &Schema, value: &Json) -> bool {
     value.is_null() && schema.nullable != Some(true)
 }
 
-fn inside<'l, 'a>(layout: Option<&'l Layout<'a>>, step: Step<'_>) -> Option<&'l Layout<'a>> {
-    layout?.child(step).filter(|child| !child.place.sensitive)
+fn inside(child: Option<&Layout>) -> Option<&Layout> {
+    child.filter(|it| !it.node.sensitive && !it.is_any())
 }
 
 /// The fields by which the API server pairs a list's items with the stored ones.
-fn list_keys<'a>(schema: &'a Schema, layout: Option<&'a Layout<'_>>) -> Vec<&'a str> {
-    let tags = layout.into_iter().flat_map(|it| &it.place.rules);
-    let tagged = tags.filter_map(|tag| match tag.rule() {
-        Rule::ListMapKey(key) => Some(key),
-        _ => None,
-    });
+fn list_keys<'a>(schema: &'a Schema, layout: Option<&'a Layout>) -> Vec<&'a str> {
+    let tagged = layout.and_then(|it| it.node.shape().list()).into_iter().flat_map(|list| &list.keys);
     schema.x_kubernetes_list_map_keys.iter().flatten().chain(tagged).map(String::as_str).collect()
 }

@@ -1,9 +1,7 @@
 use std::collections::BTreeSet;
 
-use validation_runtime::describe::Rule;
 use validation_runtime::{Operation, Quoted};
 
-use crate::rules::{self, Wrapper};
 use crate::{Kind, Scheme};
 
 /// Refuses a subresource that the API does not have, under which its rules would silently not run.
@@ -15,13 +13,7 @@ pub(crate) fn known_subresource(scheme: &Scheme, operation: &Operation) -> Resul
     }
     for kind in scheme.kinds() {
         known.extend(kind.subresources().map(|(path, _)| path));
-        let tags = rules::places(kind.description()).into_iter().flat_map(|(place, _)| place.rules);
-        known.extend(tags.flat_map(|tag| tag.wrappers).filter_map(|wrapper| match wrapper {
-            Wrapper::Tag(
-                Rule::IfSubresource { path, .. } | Rule::IfNotSubresource { path, .. },
-            ) => Some(path.trim_start_matches('/')),
-            _ => None,
-        }));
+        known.extend(kind.survey.subresources.iter().map(String::as_str));
     }
     if known.contains(operation.subresource_path()) {
         return Ok(());

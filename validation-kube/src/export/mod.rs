@@ -3,23 +3,17 @@
 //! A rule is exported so that it gives the verdict that it gives in process, or it is returned
 //! with the reason and the remedy.
 //!
-//! Tags are lowered once, to checks. One renderer writes a check as CEL, and the two back ends
-//! choose where it goes.
+//! One renderer writes a constraint of the model as CEL, and the two back ends choose where it goes.
 
 mod cel;
-mod check;
 mod conversion;
 mod crd;
-mod formats;
-mod lower;
 mod obstacle;
-mod place;
+mod pieces;
 mod policy;
 mod render;
 mod report;
-mod schema;
-mod shape;
-mod unfold;
+mod site;
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
     CustomResourceDefinition, CustomResourceDefinitionVersion,
@@ -33,15 +27,13 @@ pub use obstacle::Obstacle;
 pub use policy::Policy;
 pub use report::{Export, RuleSite, Unexported};
 
+use crate::model::{Constraint, Node, Place, Schema, Settings, Survey};
 use crate::scheme::crd::generate_crd;
 use crate::{Kind, Scheme};
-use check::{Check, Source};
-use place::Place;
-use schema::Schema;
-use shape::Shape;
+use cel::Dialect;
 
-/// A tag, and what kept it from being exported if anything did.
-type Outcome = (Source, Option<Obstacle>);
+/// The first release in which a CRD's rules ratchet, and policies are stable.
+const OLDEST_MINOR: u32 = 30;
 
 /// A CRD with the rules of each of its versions.
 #[derive(Clone, Debug)]
@@ -49,6 +41,7 @@ pub struct Exporter {
     crd: CustomResourceDefinition,
     versions: Vec<(String, Description)>,
     operation: Operation,
+    minor: u32,
     /// Why there is no CRD to start from.
     failure: Option<String>,
     /// The pairs of versions that the scheme cannot convert between.
@@ -83,6 +76,19 @@ pub enum ExportError {
         /// What kind of type it has.
         cause: &'static str,
     },
+    /// A rule cannot work, or the API server would refuse it.
+    #[error("{crd} {version}: {flaw}")]
+    BadRule {
+        /// The kind that the CRD defines.
+        crd: String,
+        /// The version that has the rule.
+        version: String,
+        /// Where it stands, what is wrong, and the fix.
+        flaw: String,
+    },
+    /// The version of Kubernetes is older than 1.30.
+    #[error("Kubernetes 1.{0} cannot ratchet rules: the exports need 1.{OLDEST_MINOR} or later")]
+    OldKubernetes(u32),
     /// The versions differ, and the CRD names no webhook to convert between them.
     #[error(
         "the versions of {0} differ, so the API server would drop fields: name a conversion \
@@ -106,15 +112,17 @@ pub enum ExportError {
 struct Lowered {
     index: usize,
     schema: Json,
-    root: Place,
-    checks: Vec<Check>,
+    /// Parents first.
+    places: Vec<Place>,
+    constraints: Vec<Constraint>,
 }
 
 impl Exporter {
     /// Starts from a CRD. Name the rules of each version with [`version`](Self::version).
     pub fn new(crd: CustomResourceDefinition) -> Self {
         let (versions, missing_conversions) = Default::default();
-        Self { crd, versions, operation: Operation::new(), failure: None, missing_conversions }
+        let minor = validation_runtime::__private::KUBERNETES_MINOR.parse().unwrap_or(OLDEST_MINOR);
+        Self { crd, versions, operation: Operation::new(), minor, failure: None, missing_conversions }
     }
 
     fn failed(failure: String) -> Self {
@@ -160,18 +168,36 @@ impl Exporter {
         Self { operation, ..self }
     }
 
+    /// Writes only CEL that Kubernetes `1.minor` takes. The default is the version that k8s-openapi's
+    /// feature names.
+    #[must_use]
+    pub fn kubernetes_version(self, minor: u32) -> Self {
+        Self { minor, ..self }
+    }
+
     /// The CRD with the rules added to what its schemas already say.
     pub fn crd(&self) -> Result<Export<CustomResourceDefinition>, ExportError> {
         self.check_conversion()?;
-        let mut export = Export::new(self.crd.clone());
-        for Lowered { index, mut schema, checks, .. } in self.lower()? {
-            let version = &self.crd.spec.versions[index].name;
-            if let Some((path, cause)) = crd::structure::flaw(&schema, "") {
-                let (crd, version) = (self.crd.spec.names.kind.clone(), version.clone());
+        let (mut export, dialect) = (Export::new(crd::as_stored(self.crd.clone())), Dialect { is_crd: true, minor: self.minor });
+        for lowered in self.lower()? {
+            let (crd, version) = (self.crd.spec.names.kind.clone(), self.crd.spec.versions[lowered.index].name.clone());
+            if let Some((path, cause)) = crd::structure::flaw(&lowered.schema, "") {
                 return Err(ExportError::NotStructural { crd, version, path, cause });
             }
-            export.record(version, crd::export(&mut schema, &checks));
-            let validation = export.manifest.spec.versions[index].schema.get_or_insert_default();
+            if let Some(flaw) = crd::structure::bad_rule(Schema(&lowered.schema), &[], dialect) {
+                return Err(ExportError::BadRule { crd, version, flaw });
+            }
+            let mut schema = lowered.schema.clone();
+            let mut outcomes = crd::export(&mut schema, &lowered.places, &lowered.constraints, dialect);
+            // A remedy may name the policy only for a rule that the policy takes.
+            for (source, outcome) in outcomes.iter_mut().filter(|it| it.1.as_ref().is_err_and(|loss| loss.obstacle.suggests_policy())) {
+                let own = Vec::from_iter(lowered.constraints.iter().filter(|it| it.source == *source).cloned());
+                if let Some((_, failure)) = self.target(&lowered).export(&own).1.into_iter().find(|it| it.1.is_err()) {
+                    *outcome = failure;
+                }
+            }
+            export.record(&version, outcomes);
+            let validation = export.manifest.spec.versions[lowered.index].schema.get_or_insert_default();
             validation.open_api_v3_schema = Some(serde_json::from_value(schema)?);
         }
         Ok(export)
@@ -180,20 +206,26 @@ impl Exporter {
     /// The same rules as admission policies, which work with or without the CRD's.
     pub fn policies(&self) -> Result<Export<Vec<Policy>>, ExportError> {
         let mut export = Export::new(Vec::new());
-        for Lowered { index, schema, root, checks } in self.lower()? {
-            let (crd, version) = (&self.crd.spec, &self.crd.spec.versions[index]);
-            let made = policy::Target { crd, version, schema: Schema(&schema), root: &root }
-                .export(&checks);
-            export.manifest.extend(made.policies);
-            export.record(&version.name, made.outcomes);
-            export.record_bypassed(&version.name, made.bypassed);
+        for lowered in self.lower()? {
+            let target = self.target(&lowered);
+            let (policies, outcomes) = target.export(&lowered.constraints);
+            export.manifest.extend(policies);
+            export.record(&target.version.name, outcomes);
         }
         Ok(export)
+    }
+
+    fn target<'a>(&'a self, Lowered { index, schema, places, .. }: &'a Lowered) -> policy::Target<'a> {
+        let (crd, dialect) = (&self.crd.spec, Dialect { is_crd: false, minor: self.minor });
+        policy::Target { crd, version: &crd.versions[*index], schema: Schema(schema), root: &places[0], dialect }
     }
 
     fn lower(&self) -> Result<Vec<Lowered>, ExportError> {
         if let Some(failure) = &self.failure {
             return Err(ExportError::NoCrd(failure.clone()));
+        }
+        if self.minor < OLDEST_MINOR {
+            return Err(ExportError::OldKubernetes(self.minor));
         }
         let has_rules = |version: &&CustomResourceDefinitionVersion| {
             self.versions.iter().any(|(name, _)| *name == version.name)
@@ -216,14 +248,13 @@ impl Exporter {
             .as_ref()
             .and_then(|it| it.open_api_v3_schema.as_ref())
             .ok_or_else(no_schema)?;
+        if let Some(flaw) = Survey::of(rules).flaws.into_iter().next() {
+            return Err(ExportError::BadRule { crd: self.crd.spec.names.kind.clone(), version: name.to_owned(), flaw });
+        }
         let served = version.subresources.clone().unwrap_or_default();
-        let settings = lower::Settings {
-            operation: &self.operation,
-            has_status: served.status.is_some(),
-            has_scale: served.scale.is_some(),
-        };
-        let root = Place::root(Shape::of(rules));
-        let checks = lower::lower(&root, settings);
-        Ok(Lowered { index, schema: serde_json::to_value(schema)?, root, checks })
+        let subresources = served.status.map(|_| "status").into_iter().chain(served.scale.map(|_| "scale"));
+        let settings = Settings { operation: self.operation.clone(), subresources: Some(subresources.collect()) };
+        let (places, constraints): (_, Vec<_>) = Node::root(rules, settings).every_path().map(|it| (it.place, it.constraints)).unzip();
+        Ok(Lowered { index, schema: serde_json::to_value(schema)?, places, constraints: constraints.concat() })
     }
 }

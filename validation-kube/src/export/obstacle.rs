@@ -1,13 +1,19 @@
+use validation_cel::Expr;
+
+use crate::model::Opacity;
+
 macro_rules! obstacles {
     ($($name:ident: $reason:literal, $remedy:expr;)*) => {
-        /// Why a rule was not exported.
+        /// Why a rule was not exported, or only in part.
         #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
         #[non_exhaustive]
         pub enum Obstacle {
-            $(#[doc = concat!("The rule is left out because ", $reason, ".")] $name),*
+            $(#[doc = concat!("Because ", $reason, ".")] $name),*
         }
 
         impl Obstacle {
+            pub(super) const ALL: &[Self] = &[$(Self::$name),*];
+
             /// What stands in the way.
             pub fn reason(self) -> &'static str {
                 match self {
@@ -36,10 +42,20 @@ obstacles! {
     Scale: "a policy sees nothing but the replicas of a write to /scale",
         "install the CRD's rules, or run the webhook";
     Cost: "it is over the API server's cost budget",
-        "add max_items, max_properties and max_length to what it reads and to the collections \
-         around that, or lower them; or install the policy, or run the webhook";
-    Steps: "it would run out of steps on a collection of the size that is allowed",
-        "lower max_items or max_properties (to 256 where a list is searched), or run the webhook";
+        "lower the bounds on what it reads and on the collections around that; or install the \
+         policy, or run the webhook";
+    Unbounded: "the API server cannot tell what it costs without a bound",
+        "add max_items, max_properties or max_length, or install the policy, or run the webhook";
+    Steps: "it would run out of steps even on small collections", WEBHOOK;
+    Size: "the API server would run out of steps on more elements",
+        "set max_items or max_properties to that or less, or run the webhook";
+    Merge: "the API server cannot identify its items, so Server-Side Apply replaces the whole list",
+        "make each key, or each item of a set, a plain string, number or bool that is always there";
+    BuiltIn: "it is built into a Kubernetes type", WEBHOOK;
+    Converted: "serde converts the value, so the API server sees another", WEBHOOK;
+    Reader: "only the Rust type can tell whether it can read the value", WEBHOOK;
+    Mistyped: "the schema gives a value another type than it has in Rust", WEBHOOK;
+    Inexpressible: "only a CRD's `format` keyword can check it", "install the CRD's rules, or run the webhook";
     TooLarge: "its CEL would be too long", "put the tag on smaller fields, or run the webhook";
     Untyped: "it reads a value that the schema hides from the CRD's rules", POLICY;
     Retyped: "the schema's `format` hides the text of a string from the CRD's rules", POLICY;
@@ -54,11 +70,32 @@ obstacles! {
     SharedKeys: "items may share a key, so CEL cannot pair them with stored ones",
         "remove custom_unique, or run the webhook";
     Arithmetic: "CEL has no exact arithmetic for these numbers", WEBHOOK;
-    Pattern: "the API server would read its pattern otherwise",
-        "keep to RE2's syntax, or run the webhook";
     Expression: "it uses a value in a way that cannot be converted",
         "compare or read the value's fields one by one, or run the webhook";
-    Function: "it calls a function that Kubernetes 1.34 lacks", WEBHOOK;
+    Function: "it calls a function that this version of Kubernetes lacks",
+        "name a later one with --kubernetes-version, or run the webhook";
     Unsupported: "this combination of tags has no form in CEL", WEBHOOK;
     OutOfReach: "it reads a field that is out of its reach", WEBHOOK;
+}
+
+impl Obstacle {
+    pub(super) fn suggests_policy(self) -> bool {
+        self.remedy() == POLICY
+    }
+}
+
+impl From<Obstacle> for Expr {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::Gap(obstacle as u8)
+    }
+}
+
+impl From<Opacity> for Obstacle {
+    fn from(opacity: Opacity) -> Self {
+        match opacity {
+            Opacity::Recursive => Self::Recursive,
+            Opacity::Layout => Self::Representation,
+            Opacity::Converted => Self::Converted,
+        }
+    }
 }

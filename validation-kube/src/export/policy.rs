@@ -1,4 +1,4 @@
-//! Puts checks into ValidatingAdmissionPolicies: one that denies, one that warns, one for `/scale`.
+//! Puts constraints into ValidatingAdmissionPolicies: one that denies, one that warns, one for `/scale`.
 
 use k8s_openapi::api::admissionregistration::v1::{
     MatchResources, NamedRuleWithOperations, ValidatingAdmissionPolicy,
@@ -8,18 +8,22 @@ use k8s_openapi::api::admissionregistration::v1::{
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
     CustomResourceDefinitionSpec, CustomResourceDefinitionVersion,
 };
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
-use serde_json::Value as Json;
-use validation_runtime::describe::Limit;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, ObjectMeta};
+use serde_json::{Value as Json, json};
+use validation_language::Stage;
+use validation_runtime::describe::Argument;
 
-use super::cel::print::one_line;
-use super::cel::{Dialect, Expr, FALSE, TRUE, all, constant, steps, word};
-use super::check::{Check, Source, Stage, Test};
-use super::place::Place;
-use super::render::{Ratchet, Renderer, Scope, Value};
-use super::schema::{Schema, node_at};
-use super::shape::Kind;
-use super::{Obstacle, Outcome};
+use super::Obstacle;
+use super::cel::{Dialect, Expr, NULL, TRUE, constant, printable, word};
+use super::pieces::pieces;
+use super::render::{Ratchet, Scope, Value};
+use super::report::{Loss, Outcome};
+use super::site::{Site, share};
+use crate::model::schema::node_at;
+use crate::model::{Constraint, Place, Schema, Test};
+
+/// `kubectl apply` copies a manifest into an annotation, which holds 256 KiB.
+const MAX_BYTES: usize = 200_000;
 
 /// A policy and the binding that puts it into effect.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,198 +40,148 @@ pub(super) struct Target<'a> {
     pub version: &'a CustomResourceDefinitionVersion,
     pub schema: Schema<'a>,
     pub root: &'a Place,
+    pub dialect: Dialect,
 }
 
-pub(super) struct Policies {
-    pub policies: Vec<Policy>,
-    pub outcomes: Vec<Outcome>,
-    /// The exported rules that a write to `/scale` gets round.
-    pub bypassed: Vec<Source>,
-}
+/// The validation, unless the constraint cannot fail, and how far it is checked.
+type Written = Result<(Option<Validation>, Option<Loss>), Obstacle>;
 
 impl Target<'_> {
-    pub fn export(&self, checks: &[Check]) -> Policies {
-        let object = |wire| Scope::new(self.root.clone(), self.value(self.root, wire));
-        let bounds = with_bounds(self.schema, checks);
-        let written: Vec<_> = checks
-            .iter()
-            .map(|check| (check, validation(check, &object, Schema(&bounds))))
-            .collect();
-        let failed: Vec<_> = written
-            .iter()
-            .filter_map(|(check, result)| Some((*check, *result.as_ref().err()?)))
-            .collect();
-        let obstacle = |check: &Check| {
-            let same_rule =
-                |other: &Check| other.source == check.source && other.stage == check.stage;
-            failed.iter().find(|(other, _)| same_rule(other)).map(|(_, obstacle)| *obstacle)
-        };
-        let reported = checks.iter().filter(|check| check.stage != Stage::Lifted);
-        let outcomes = reported.map(|check| (check.source.clone(), obstacle(check))).collect();
-        let kept: Vec<_> =
-            written.iter().filter(|(check, _)| obstacle(check).is_none()).cloned().collect();
-
-        let scaled = self.on_scale(kept.iter().map(|(check, _)| *check));
-        let bypassed = scaled
-            .iter()
-            .filter(|(check, result)| result.is_err() && check.stage == Stage::Enforced);
-        let bypassed = bypassed.map(|(check, _)| check.source.clone()).collect();
+    pub fn export(&self, constraints: &[Constraint]) -> (Vec<Policy>, Vec<Outcome>) {
+        let constraints = Vec::from_iter(constraints.iter().flat_map(|it| pieces(it.clone(), self.dialect, self.schema)));
+        let bounded = with_bounds(self.schema, &constraints);
+        let object = |wire| Scope::new(self.root.clone(), Value::new(self.dialect, self.root.shape().clone(), Schema(&bounded), word(wire)));
+        let site = Site { new: object("object"), old: object("oldObject").given(is_update()) };
+        let steps = share(constraints.iter().filter(|it| !it.source.is_native()).map(|it| (site.steps(it), 1.0)));
+        let written = Vec::from_iter(constraints.iter().map(|it| (it, validation(it, &site, steps))));
+        let failed = Vec::from_iter(written.iter().filter_map(|(it, result)| Some((it, *result.as_ref().err()?))));
+        let (mut kept, mut scaled, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+        for (constraint, result) in &written {
+            let failure = failed.iter().find(|(it, _)| it.source == constraint.source && it.stage == constraint.stage);
+            let mut report = |outcome| outcomes.extend((!constraint.is_lifted()).then(|| (constraint.source.clone(), outcome)));
+            match failure.map_or(result.clone(), |(_, obstacle)| Err(*obstacle)) {
+                Err(obstacle) => report(Err(obstacle.into())),
+                Ok((validation, loss)) => {
+                    kept.extend(validation.map(|it| (constraint.stage, it)));
+                    report(Ok(loss));
+                    match self.on_scale(constraint) {
+                        Some(Ok((validation, _))) => scaled.extend(validation.map(|it| (constraint.stage, it))),
+                        Some(Err(_)) if constraint.stage == Stage::Enforced => report(Ok(Some(Obstacle::Scale.into()))),
+                        _ => {}
+                    }
+                }
+            }
+        }
         let status = self.version.subresources.as_ref().is_some_and(|all| all.status.is_some());
         let main: &[_] = if status { &["", "/status"] } else { &[""] };
-        let policies = [("", main, &kept), ("scale.", &["/scale"], &scaled)].into_iter().flat_map(
-            |(prefix, paths, written)| {
-                [("", "Deny"), ("warn.", "Warn")].map(|(stage, action)| {
-                    let acts = written.iter().filter(|(check, _)| {
-                        (check.stage == Stage::Enforced) == (action == "Deny")
-                    });
-                    let validations =
-                        acts.filter_map(|(_, result)| result.clone().ok().flatten()).collect();
-                    self.policy(&format!("{stage}{prefix}"), paths, action, validations)
-                })
-            },
-        );
-        Policies { policies: policies.flatten().collect(), outcomes, bypassed }
+        ([self.policies("", main, &kept), self.policies("scale.", &["/scale"], &scaled)].concat(), outcomes)
     }
 
-    fn value(&self, place: &Place, wire: Expr) -> Value<'_> {
-        let schema =
-            place.steps().filter_map(|step| step.field()).fold(self.schema, Schema::property);
-        Value::new(Dialect::Policy, place.shape().clone(), schema, wire)
-    }
-
-    /// The checks that read the replicas, for a request that holds a `Scale`.
-    fn on_scale<'c>(&self, checks: impl Iterator<Item = &'c Check>) -> Vec<(&'c Check, Written)> {
-        let scale = self.version.subresources.as_ref().and_then(|all| all.scale.as_ref());
-        let path = scale.map(|scale| {
-            scale.spec_replicas_path.split('.').skip(1).map(str::to_owned).collect::<Vec<_>>()
-        });
-        let Some(replicas) = path.and_then(|path| self.root.field(&path)) else {
-            return Vec::new();
+    /// For a request that holds a `Scale`. `None` if the constraint does not read the replicas.
+    fn on_scale(&self, constraint: &Constraint) -> Option<Written> {
+        let path = &self.version.subresources.as_ref()?.scale.as_ref()?.spec_replicas_path;
+        let replicas = self.root.field(&Vec::from_iter(path.split('.').skip(1).map(str::to_owned))).filter(|it| constraint.reads(it))?;
+        let scale = |object, zero_may_be_none| {
+            let (spec, shape) = (word(object).select("spec"), replicas.shape().clone());
+            let (is_written, count) = (word(object).has("spec") & spec.clone().has("replicas"), spec.select("replicas"));
+            let (present, wire) = if zero_may_be_none { (is_written, count) } else { (TRUE, is_written.choose(count, constant(0))) };
+            Scope::new(replicas.clone(), Value { present, ..Value::new(self.dialect, shape, self.schema.at(&replicas), wire) })
         };
-        let scale = |object: Expr| {
-            let count = object.clone().select("spec").select("replicas");
-            let is_written = object.clone().has("spec") & object.select("spec").has("replicas");
-            Scope::new(
-                replicas.clone(),
-                self.value(&replicas, is_written.choose(count, constant(0))),
-            )
-        };
-        checks
-            .filter(|check| check.reads(&replicas))
-            .map(|check| (check, validation(check, &scale, Schema::UNKNOWN)))
-            .collect()
+        // A `Scale` shows 0 for a stored `None` too, which excuses nothing.
+        let old = scale("oldObject", replicas.shape().optional && !constraint.test.is_transition());
+        Some(validation(constraint, &Site { new: scale("object", false), old: old.given(is_update()) }, f64::INFINITY))
     }
 
-    fn policy(
-        &self,
-        prefix: &str,
-        paths: &[&str],
-        action: &str,
-        validations: Vec<Validation>,
-    ) -> Option<Policy> {
+    fn policies(&self, prefix: &str, paths: &[&str], validations: &[(Stage, Validation)]) -> Vec<Policy> {
+        let mut policies = Vec::new();
+        for (stage, action) in [("", "Deny"), ("warn.", "Warn")] {
+            let (mut parts, mut bytes) = (Vec::new(), MAX_BYTES);
+            for (_, validation) in validations.iter().filter(|it| (it.0 == Stage::Enforced) == (action == "Deny")) {
+                // kubectl writes each of `&<>` as six characters.
+                let text = json!(validation).to_string();
+                let own = text.len() + 5 * text.matches(['&', '<', '>']).count();
+                if bytes + own > MAX_BYTES {
+                    parts.push(Vec::new());
+                    bytes = 0;
+                }
+                bytes += own;
+                parts.iter_mut().last().into_iter().for_each(|part| part.push(validation.clone()));
+            }
+            policies.extend((1..).zip(parts).map(|(number, part)| {
+                let number = if number == 1 { String::new() } else { format!("part{number}.") };
+                self.policy(&format!("{number}{stage}{prefix}"), paths, action, part)
+            }));
+        }
+        policies
+    }
+
+    /// What the API server would fill in is written out, so that no tool sees drift.
+    #[allow(clippy::useless_conversion, reason = "whether a field is an `Option` depends on k8s-openapi's feature")]
+    fn policy(&self, prefix: &str, paths: &[&str], action: &str, validations: Vec<Validation>) -> Policy {
         let (group, plural, version) =
             (&self.crd.group, &self.crd.names.plural, &self.version.name);
-        let name = Some(format!("{prefix}{version}.{plural}.{group}"));
-        let metadata = ObjectMeta { name: name.clone(), ..Default::default() };
+        let name = format!("{prefix}{version}.{plural}.{group}");
+        let metadata = ObjectMeta { name: Some(name.clone()), ..Default::default() };
         let resources = NamedRuleWithOperations {
             api_groups: Some(vec![group.clone()]),
             api_versions: Some(vec![version.clone()]),
             operations: Some(vec!["CREATE".to_owned(), "UPDATE".to_owned()]),
             resources: Some(paths.iter().map(|path| format!("{plural}{path}")).collect()),
+            scope: Some("*".to_owned()),
             ..Default::default()
         };
         // Each version has its own rules, so a request must not be converted to match another's.
         let matching = MatchResources {
             match_policy: Some("Exact".to_owned()),
             resource_rules: Some(vec![resources]),
+            namespace_selector: Some(LabelSelector::default()),
+            object_selector: Some(LabelSelector::default()),
             ..Default::default()
         };
         let policy = ValidatingAdmissionPolicySpec {
             failure_policy: Some("Fail".to_owned()),
             match_constraints: Some(matching),
-            validations: Some(Some(validations).filter(|all| !all.is_empty())?),
+            validations: Some(validations),
             ..Default::default()
         };
-        let binding = ValidatingAdmissionPolicyBindingSpec {
-            policy_name: name,
-            validation_actions: Some(vec![action.to_owned()]),
-            ..Default::default()
-        };
-        Some(Policy {
-            policy: ValidatingAdmissionPolicy {
-                metadata: metadata.clone(),
-                spec: Some(policy),
-                status: None,
-            },
-            binding: ValidatingAdmissionPolicyBinding { metadata, spec: Some(binding) },
-        })
+        let binding = ValidatingAdmissionPolicyBindingSpec { policy_name: name.into(), validation_actions: vec![action.to_owned()].into(), ..Default::default() };
+        Policy {
+            policy: ValidatingAdmissionPolicy { metadata: metadata.clone(), spec: Some(policy), status: None },
+            binding: ValidatingAdmissionPolicyBinding { metadata, spec: binding.into() },
+        }
     }
 }
 
-/// The schema with the sizes that tags allow its collections.
-fn with_bounds(schema: Schema, checks: &[Check]) -> Json {
+fn is_update() -> Expr {
+    !word("oldObject").equals(NULL)
+}
+
+/// The schema with the sizes that tags allow.
+fn with_bounds(schema: Schema, constraints: &[Constraint]) -> Json {
     let mut schema = schema.0.clone();
-    for check in checks.iter().filter(|check| check.stage == Stage::Enforced) {
-        let (keyword, size) = match check.test {
-            Test::Size(Limit::MaxItems, size) => ("maxItems", size),
-            Test::Size(Limit::MaxProperties, size) => ("maxProperties", size),
-            _ => continue,
-        };
-        if let Some(node) = node_at(&mut schema, &check.subject) {
-            node[keyword] = node[keyword].as_u64().map_or(size, |other| other.min(size)).into();
+    let always = constraints.iter().filter(|it| it.stage == Stage::Enforced && it.conditions.is_empty() && it.test.is_size_bound());
+    for Constraint { test, subject, .. } in always.filter(|it| it.subject.steps().all(|step| !step.picks())) {
+        if let (Test::Value(tag, Argument::Size(size)), Some(node)) = (test, node_at(&mut schema, subject)) {
+            let keyword = tag.spec().origin.replace("Bytes", "Length");
+            node[&keyword] = node[&keyword].as_u64().map_or(*size, |other| other.min(*size)).into();
         }
     }
     schema
 }
 
-/// Whether the lists that a check searches are as they were. A search is quadratic, and a long
-/// list must not stop edits elsewhere by running out of steps.
-fn untouched<'a>(check: &Check, new: &Scope<'a>, old: &Scope<'a>) -> Expr {
-    let searches =
-        check.test.is_transition() || matches!(check.test, Test::Unique { .. } | Test::KeyOf(_));
-    let is_in_list = check.subject.0.iter().any(|(_, shape)| matches!(shape.kind, Kind::List(_)));
-    if !searches || !is_in_list {
-        return FALSE;
+fn validation(constraint: &Constraint, site: &Site, steps: f64) -> Written {
+    match constraint.stage {
+        Stage::Shadowed => return Err(Obstacle::Shadowed),
+        _ if constraint.source.is_native() => return Err(Obstacle::BuiltIn),
+        _ if site.render(constraint, Ratchet::Off) == TRUE => return Ok((None, None)),
+        _ => {}
     }
-    all([&check.subject].into_iter().chain(check.places()).map(|place| {
-        let collection = place.0.iter().position(|(_, shape)| shape.is_collection());
-        let place = place.prefix(collection.map_or(place.depth(), |index| index + 1));
-        old.get(&place).reached & new.get(&place).is_verbatim(&old.get(&place))
-    }))
-}
-
-/// `None` for a check that cannot fail.
-type Written = Result<Option<Validation>, Obstacle>;
-
-/// `scope` says what a check sees of `object` or `oldObject`, and `bounds` how large those can be.
-fn validation<'a>(check: &Check, scope: &dyn Fn(Expr) -> Scope<'a>, bounds: Schema) -> Written {
-    if check.stage == Stage::Shadowed {
-        return Err(Obstacle::Shadowed);
-    }
-    let is_update = !word("oldObject").equals(constant(Json::Null));
-    let (new, old) = (scope(word("object")), scope(word("oldObject")).given(is_update));
-    let untouched = untouched(check, &new, &old);
-    let render =
-        |ratchet| untouched.clone() | Renderer { old: Some(&old), ratchet }.check(check, &new);
-    let semantic = render(Ratchet::Semantic);
-    if semantic == TRUE {
-        return Ok(None);
-    }
-    let expression = semantic
-        .print(Dialect::Policy)
-        .or_else(|_| render(Ratchet::Verbatim).print(Dialect::Policy))?;
-    // A valid write never gets as far as ratcheting.
-    steps::limit(&render(Ratchet::Off), ["object", "oldObject"], bounds)?;
-    let path = check.at.to_string();
-    let message = format!(
-        "{path}{}{}: {}",
-        if path.is_empty() { "" } else { ": " },
-        check.reason.label(),
-        check.message
-    );
-    Ok(Some(Validation {
-        expression,
-        message: Some(one_line(message.trim())),
-        ..Default::default()
-    }))
+    let cap = site.cap(constraint, steps)?;
+    let print = |ratchet| site.print(constraint, &site.on_update(constraint, ratchet, &cap), false);
+    let (_, expression) = print(Ratchet::Semantic).or_else(|_| print(Ratchet::Verbatim))?;
+    let path = constraint.at.to_string();
+    let prefix = format!("{path}{}{}: ", if path.is_empty() { "" } else { ": " }, constraint.reason.label());
+    let message = Some(printable(format!("{prefix}{}", constraint.message).trim()));
+    let message_expression = site.message(constraint, &prefix, true).map(|(_, text)| text);
+    Ok((Some(Validation { expression, message, message_expression, ..Default::default() }), cap.loss(site.new.place())))
 }

@@ -1,11 +1,11 @@
-use std::collections::BTreeMap;
 use std::fmt;
 
+use validation_language::wording::count;
 use validation_runtime::RuleId;
 
-use super::cel::print::one_line;
-use super::check::Source;
-use super::{Obstacle, Outcome};
+use super::Obstacle;
+use super::cel::printable;
+use crate::model::Source;
 
 /// What to apply to a cluster, and which rules it holds.
 #[derive(Clone, Debug)]
@@ -19,6 +19,11 @@ pub struct Export<T> {
     pub unexported: Vec<Unexported>,
     /// The exported rules that a write to `/scale` gets round. A CRD has none.
     pub bypassed: Vec<Unexported>,
+    /// The exported rules that are checked only up to a size.
+    pub limited: Vec<Unexported>,
+    /// The list types that the API server is not told of, so that Server-Side Apply replaces such a
+    /// list whole. A policy has none.
+    pub unmerged: Vec<Unexported>,
 }
 
 /// One tag at one place. A type that is used twice has each of its tags at two.
@@ -33,6 +38,7 @@ pub struct RuleSite {
     pub tag: String,
     /// What [`Error::rule`](validation_runtime::Error::rule) gives when it fails in process.
     pub id: Option<RuleId>,
+    is_built_in: bool,
 }
 
 /// A rule that could not be exported faithfully. It displays with its reason and remedy.
@@ -43,96 +49,127 @@ pub struct Unexported {
     pub rule: RuleSite,
     /// Why not, and what to do.
     pub obstacle: Obstacle,
+    /// The values that lack a bound, or the size up to which it is checked. Otherwise empty.
+    pub detail: String,
+}
+
+/// What an export falls short of for one tag.
+#[derive(Clone, PartialEq)]
+pub(super) struct Loss {
+    pub obstacle: Obstacle,
+    pub detail: String,
+}
+
+/// What became of a constraint: it is exported, perhaps with a loss, or it is left out.
+pub(super) type Outcome = (Source, Result<Option<Loss>, Loss>);
+
+impl From<Obstacle> for Loss {
+    fn from(obstacle: Obstacle) -> Self {
+        Self { obstacle, detail: String::new() }
+    }
 }
 
 impl<T> Export<T> {
     pub(super) fn new(manifest: T) -> Self {
-        Self { manifest, exported: Vec::new(), unexported: Vec::new(), bypassed: Vec::new() }
+        let (exported, unexported, bypassed, limited, unmerged) = Default::default();
+        Self { manifest, exported, unexported, bypassed, limited, unmerged }
     }
 
-    /// What is left out, for people: a line for each of your own rules, and one for each field that
-    /// holds rules built into k8s-openapi's types, which cannot be given tags.
+    /// What is left out, for people: an entry for each reason, which lists your rules and gives the
+    /// remedy, and one for each field that holds rules built into k8s-openapi's types.
     pub fn summary(&self) -> Vec<String> {
-        let (built_in, own): (Vec<_>, Vec<_>) =
-            self.unexported.iter().partition(|it| it.rule.is_built_in());
-        let mut counts = BTreeMap::new();
-        for Unexported { rule, .. } in built_in {
-            *counts.entry((&rule.version, self.outermost_field(rule))).or_insert(0) += 1;
-        }
-        let fields = counts.into_iter().map(|((version, field), count)| {
-            let version = one_line(version);
-            format!("{version}: {count} of the rules built into Kubernetes' types in {field}: run the webhook")
-        });
-        own.iter().map(ToString::to_string).chain(fields).collect()
+        self.summarize(&self.unexported)
+    }
+
+    /// The same for any of its lists.
+    pub fn summarize(&self, losses: &[Unexported]) -> Vec<String> {
+        let (built_in, own): (Vec<_>, Vec<_>) = losses.iter().partition(|it| it.rule.is_built_in);
+        let of_reason = |group: Vec<&Unexported>| {
+            let [first, _, ..] = group[..] else { return group[0].to_string() };
+            let rules = grouped(&group, |it| (it.rule.id, &it.rule.tag, it.rule.id.is_none().then_some(&it.rule.path))).into_iter().map(|sites| match sites.len() {
+                1 => format!("\n    {}", sites[0].rule),
+                all => format!("\n    {}, and in {}", sites[0].rule, count(all - 1, "more place")),
+            });
+            format!("{}: {} rules, for each of which {}{}", printable(&first.rule.version), group.len(), first.advice(), String::from_iter(rules))
+        };
+        let of_field = |group: Vec<&Unexported>| {
+            let (version, field) = (printable(&group[0].rule.version), self.outermost_field(&group[0].rule));
+            format!("{version}: {} of the rules built into Kubernetes' types in {field}: run the webhook", group.len())
+        };
+        let own = grouped(&own, |it| (&it.rule.version, it.obstacle, &it.detail)).into_iter().map(of_reason);
+        own.chain(grouped(&built_in, |it| (&it.rule.version, self.outermost_field(&it.rule))).into_iter().map(of_field)).collect()
     }
 
     /// The outermost field around a built-in rule, below `spec` or `status`, with no other kind inside.
     fn outermost_field<'r>(&self, rule: &'r RuleSite) -> &'r str {
         let all = self.exported.iter().chain(self.unexported.iter().map(|it| &it.rule));
-        let own = all.filter(|it| it.version == rule.version && !it.is_built_in());
-        let holds_own = |field: &str| {
-            own.clone()
-                .filter_map(|it| it.path.strip_prefix(field))
-                .any(|rest| rest.starts_with(['.', '[']))
-        };
-        let mut fields =
-            rule.path.match_indices(['.', '[']).skip(1).map(|(end, _)| &rule.path[..end]);
+        let own = all.filter(|it| it.version == rule.version && !it.is_built_in && it.id.is_some());
+        let holds_own = |field: &str| own.clone().filter_map(|it| it.path.strip_prefix(field)).any(|rest| rest.starts_with(['.', '[']));
+        let mut fields = rule.path.match_indices(['.', '[']).skip(1).map(|(end, _)| &rule.path[..end]);
         fields.find(|field| !holds_own(field)).unwrap_or(&rule.path)
     }
 
     pub(super) fn record(&mut self, version: &str, outcomes: Vec<Outcome>) {
-        for (source, obstacle) in outcomes {
-            let rule = RuleSite::new(version, &source);
-            match obstacle {
-                None => add(&mut self.exported, rule),
-                Some(obstacle) => add(&mut self.unexported, Unexported { rule, obstacle }),
+        for (source, outcome) in outcomes {
+            let (tag, path, is_built_in) = (source.name.clone(), source.place.to_string(), source.is_built_in());
+            let rule = RuleSite { version: version.to_owned(), path, tag, id: source.id, is_built_in };
+            // What a type demands without a tag is told only if it is left out.
+            if outcome.is_ok() && (source.id.is_some() || is_built_in) {
+                add(&mut self.exported, rule.clone());
+            }
+            let (list, Loss { obstacle, detail }) = match outcome {
+                Ok(None) => continue,
+                Ok(Some(loss)) if loss.obstacle == Obstacle::Scale => (&mut self.bypassed, loss),
+                Ok(Some(loss)) if loss.obstacle == Obstacle::Merge => (&mut self.unmerged, loss),
+                Ok(Some(loss)) => (&mut self.limited, loss),
+                Err(loss) if loss.obstacle == Obstacle::Merge => (&mut self.unmerged, loss),
+                Err(loss) => (&mut self.unexported, loss),
+            };
+            if list.iter().all(|it| it.rule != rule) {
+                list.push(Unexported { rule, obstacle, detail });
             }
         }
     }
+}
 
-    pub(super) fn record_bypassed(&mut self, version: &str, sources: Vec<Source>) {
-        for source in sources {
-            add(
-                &mut self.bypassed,
-                Unexported { rule: RuleSite::new(version, &source), obstacle: Obstacle::Scale },
-            );
-        }
+/// A tag comes once for each of its constraints.
+fn add(list: &mut Vec<RuleSite>, rule: RuleSite) {
+    if !list.contains(&rule) {
+        list.push(rule);
     }
 }
 
-/// A tag comes once for each of its checks.
-fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
-    if !list.contains(&item) {
-        list.push(item);
+/// Those with one key together, in the order in which each key first comes.
+fn grouped<'u, K: PartialEq>(all: &[&'u Unexported], key: impl Fn(&'u Unexported) -> K) -> Vec<Vec<&'u Unexported>> {
+    let mut groups: Vec<(K, Vec<_>)> = Vec::new();
+    for (item, key) in all.iter().map(|it| (*it, key(it))) {
+        match groups.iter_mut().find(|group| group.0 == key) {
+            Some((_, group)) => group.push(item),
+            None => groups.push((key, vec![item])),
+        }
+    }
+    groups.into_iter().map(|(_, group)| group).collect()
+}
+
+impl Unexported {
+    fn advice(&self) -> String {
+        let joint = match self.obstacle {
+            _ if self.detail.is_empty() => "",
+            Obstacle::Size => " than ",
+            _ => " on ",
+        };
+        format!("{}{joint}{}: {}", self.obstacle.reason(), self.detail, self.obstacle.remedy())
     }
 }
 
-impl RuleSite {
-    fn new(version: &str, source: &Source) -> Self {
-        Self {
-            version: version.to_owned(),
-            path: source.place.to_string(),
-            tag: source.name.clone(),
-            id: source.id,
-        }
-    }
-
-    /// Only the syntax of a `Quantity` has no id.
-    fn is_built_in(&self) -> bool {
-        self.id.is_none_or(|id| id.owner.starts_with("validation_runtime::"))
+impl fmt::Display for RuleSite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` on {}", self.tag, if self.path.is_empty() { "the object" } else { &self.path })
     }
 }
 
 impl fmt::Display for Unexported {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rule: RuleSite { version, path, tag, .. }, obstacle } = self;
-        let path = if path.is_empty() { "the object" } else { path };
-        write!(
-            f,
-            "{}: `{tag}` on {path}: {}: {}",
-            one_line(version),
-            obstacle.reason(),
-            obstacle.remedy()
-        )
+        write!(f, "{}: {}: {}", printable(&self.rule.version), self.rule, self.advice())
     }
 }

@@ -126,6 +126,6 @@ impl fmt::Display for Diff {
             writeln!(f)?;
         }
         let risky = self.0.iter().filter(|change| !change.is_safe()).count();
-        write!(f, "{}, {risky} unsafe", crate::text::count(self.0.len(), "change"))
+        write!(f, "{}, {risky} unsafe", validation_language::wording::count(self.0.len(), "change"))
     }
 }

@@ -1,60 +1,42 @@
 //! Unions and their kin, as claims of the struct or list that holds the members.
 
-use validation_runtime::describe::{GroupKind, Rule};
+use std::collections::BTreeSet;
 
-use super::claim::{Claim, Reader, merge};
+use validation_language::tags::{Quorum, ValueTag};
+
+use super::claim::{self, Claim};
 use super::demand::Demand;
-use crate::rules::{Declared, Place, Wrapper};
+use crate::model::{Constraint, Node, Source, Test};
 
-impl<'a> Reader<'_, 'a> {
-    /// The groups among the fields of `parent`, or among its items.
-    ///
-    /// `others` are the same fields in the other release. Objects that pass between the two never
-    /// set a field that only one of them knows, so such a member conflicts with nothing.
-    pub fn groups(&self, parent: &Place<'a>, others: &[Place<'a>]) -> Vec<Claim<'a>> {
-        let mut claims = Vec::new();
-        for declared in parent.rules.iter().filter(|declared| declared.is_about_one_item()) {
-            let (item, wrappers): (Vec<Wrapper>, _) =
-                declared.wrappers.iter().partition(|wrapper| wrapper.picks_one_item());
-            let member = item.iter().map(|wrapper| wrapper.around("")).collect();
-            self.join(&mut claims, &Declared { tag: declared.tag, wrappers }, member, true);
-        }
-        for field in self.fields {
-            let shared = others.iter().any(|other| other.step == field.step);
-            let forbidden =
-                || self.claims(field).iter().any(|c| c.always_demands(&Rule::Forbidden));
-            if shared || !forbidden() {
-                for declared in field.rules.iter().filter(|declared| !declared.is_about_one_item())
-                {
-                    self.join(&mut claims, declared, field.path.clone(), shared);
-                }
+/// The groups among the `fields` of `parent`, or among its items.
+///
+/// `others` are the same fields in the other release. Objects that pass between the two never set a
+/// field that only one of them knows, so such a member conflicts with nothing.
+pub(super) fn of(parent: &Node, fields: &[Node], others: &[Node]) -> Vec<Claim> {
+    let is_shared = |it: &&Source| it.place.step().picks() || others.iter().any(|other| other.step() == it.place.step());
+    let is_forbidden = |it: &&Source| {
+        let mut claims = fields.iter().filter(|field| field.step() == it.place.step()).flat_map(|field| claim::of_tags(field, None));
+        claims.any(|claim| claim.always_demands(&Demand::plain(ValueTag::Forbidden)))
+    };
+    let names = |members: &[&Source]| BTreeSet::from_iter(members.iter().map(|it| format!("{:?}", it.place.step())));
+    let claim = |constraint: &Constraint, demand, members: &[&Source]| {
+        let text = Vec::from_iter(members.iter().map(|it| format!("{}: {}", it.place, it.written))).join(", ");
+        Claim { text, topic: "group".into(), ..Claim::new(constraint, demand, &parent.place) }
+    };
+    let mut claims = Vec::new();
+    for constraint in parent.constraints.iter().filter(|it| !it.is_lifted()) {
+        match &constraint.test {
+            Test::Group(quorum, members) => {
+                let settable = Vec::from_iter(members.iter().filter(|it| is_shared(it) || !is_forbidden(it)));
+                let shared = Vec::from_iter(members.iter().filter(is_shared));
+                claims.extend((*quorum != Quorum::AtMostOne).then(|| claim(constraint, Demand::AtLeastOne(names(&settable)), &settable)));
+                claims.extend((*quorum != Quorum::AtLeastOne).then(|| claim(constraint, Demand::AtMostOne(names(&shared)), &settable)));
             }
-        }
-        claims
-    }
-
-    fn join(&self, claims: &mut Vec<Claim<'a>>, tag: &Declared<'a>, member: String, shared: bool) {
-        let Rule::Member { kind, union, name } = tag.rule() else { return };
-        let discriminator = self.discriminator(&Rule::UnionDiscriminator { union: union.clone() });
-        let mut add = |demand| {
-            let (topic, text) = (format!("{kind:?} {union}"), format!("{member}: {tag}"));
-            merge(claims, Claim { topic, text, ..self.claim(tag, demand) });
-        };
-        if let Some(discriminator) = discriminator.filter(|_| *kind == GroupKind::Union) {
-            if shared {
-                add(Demand::Selected {
-                    member: member.clone(),
-                    discriminator: discriminator.into(),
-                    name,
-                });
+            Test::Selected { discriminator, member, name, is_partial } if is_shared(&member) => {
+                claims.push(claim(constraint, Demand::Exact(format!("{} {discriminator} {name} {is_partial}", member.place)), &[member]));
             }
-            return;
-        }
-        if *kind != GroupKind::ZeroOrOneOf {
-            add(Demand::AtLeastOne([member.clone()].into()));
-        }
-        if *kind != GroupKind::AtLeastOneOf && shared {
-            add(Demand::AtMostOne([member.clone()].into()));
+            _ => {}
         }
     }
+    claims
 }

@@ -1,7 +1,7 @@
 //! From the claims of one place in two releases to verdicts.
 
 use super::change::{Class, Verdict};
-use super::claim::{Claim, Stage};
+use super::claim::{Claim, Rollout};
 
 const TIGHTEN: &str = "Keep the old rule and add the new one under `tightened(…)`. \
     Unwrap it once `audit` finds no stored object that breaks it.";
@@ -9,9 +9,11 @@ const LOOSEN: &str = "Ship `relaxed(\"Gate\", from(old), to(new))` with the gate
     and turn the gate on one release later.";
 const EITHER: &str = "This rule cannot be compared. If it refuses more, keep the old rule and add \
     it under `tightened(…)`. If it refuses less, use `relaxed(\"Gate\", from(old), to(new))`.";
+const PAIR: &str = "An edited item of a list without keys is a new item, so no wrapper excuses it. \
+    Give the list `list_type = \"map\"` first, or wait until `audit` finds no such object.";
 
 /// A summary and a verdict for each way in which the claims differ.
-pub(super) fn differences(old: &[Claim<'_>], new: &[Claim<'_>]) -> Vec<(String, Verdict)> {
+pub(super) fn differences(old: &[Claim], new: &[Claim]) -> Vec<(String, Verdict)> {
     let removed: Vec<_> = old.iter().filter(|claim| !new.contains(claim)).collect();
     let added: Vec<_> = new.iter().filter(|claim| !old.contains(claim)).collect();
     let mut differences = Vec::new();
@@ -34,50 +36,52 @@ pub(super) fn differences(old: &[Claim<'_>], new: &[Claim<'_>]) -> Vec<(String, 
 }
 
 /// `None` if what the old release stored already meets the claim.
-fn on_adding(claim: &Claim<'_>, old: &[Claim<'_>]) -> Option<Verdict> {
+fn on_adding(claim: &Claim, old: &[Claim]) -> Option<Verdict> {
     let class = if claim.demand.is_opaque() { Class::Unknown } else { Class::Tightening };
-    Some(match (claim.stage, holds_in_storage(claim, old)) {
-        (Stage::To, _) | (Stage::From, true) => Verdict::safe(
+    Some(match (claim.rollout, holds_in_storage(claim, old)) {
+        (Rollout::To, _) | (Rollout::From, true) => Verdict::safe(
             Class::Loosening,
             "The gate is off. It can be turned on in the next release.",
         ),
         (_, true) => return None,
-        (Stage::Dormant, _) => Verdict::safe(class, "A feature gate keeps it from running."),
-        (Stage::Advisory, _) => Verdict::safe(class, "It is not enforced."),
-        (Stage::Tightened, _) => {
+        (Rollout::Dormant, _) => Verdict::safe(class, "A feature gate keeps it from running."),
+        (Rollout::Advisory, _) => Verdict::safe(class, "It is not enforced."),
+        (Rollout::Tightened, _) => {
             Verdict::safe(class, "Stored objects that break it stay editable.")
         }
+        _ if claim.is_unpaired => Verdict::risky(class, PAIR),
         _ => Verdict::risky(class, if class == Class::Unknown { EITHER } else { TIGHTEN }),
     })
 }
 
 /// `None` if what the new release writes still meets the claim.
-fn on_removing(claim: &Claim<'_>, new: &[Claim<'_>]) -> Option<Verdict> {
+fn on_removing(claim: &Claim, new: &[Claim]) -> Option<Verdict> {
     let class = if claim.demand.is_opaque() { Class::Unknown } else { Class::Loosening };
-    let gate_is_still_off = || new.iter().any(|claim| claim.stage == Stage::From);
-    Some(match claim.stage {
-        _ if is_met(claim, new, Stage::Tightened) => return None,
-        Stage::To if gate_is_still_off() => return None,
-        Stage::Dormant | Stage::Advisory => return None,
-        Stage::Tightened | Stage::From => {
+    let gate_is_still_off = || new.iter().any(|claim| claim.rollout == Rollout::From);
+    Some(match claim.rollout {
+        _ if is_met(claim, new, Rollout::Tightened) => return None,
+        Rollout::To if gate_is_still_off() => return None,
+        Rollout::Dormant | Rollout::Advisory => return None,
+        Rollout::Tightened | Rollout::From => {
             Verdict::safe(class, "The last release can already edit what this one writes.")
         }
+        _ if claim.is_unpaired => Verdict::risky(class, PAIR),
         _ => Verdict::risky(class, if class == Class::Unknown { EITHER } else { LOOSEN }),
     })
 }
 
 /// Whether the claim is true of all that a release with the `old` claims may have stored.
-pub(super) fn holds_in_storage(claim: &Claim<'_>, old: &[Claim<'_>]) -> bool {
-    is_met(claim, old, Stage::To)
+pub(super) fn holds_in_storage(claim: &Claim, old: &[Claim]) -> bool {
+    is_met(claim, old, Rollout::To)
 }
 
 /// Whether one of `others` implies the claim, as strictly as it or at a stage that is `enough`.
-fn is_met(claim: &Claim<'_>, others: &[Claim<'_>], enough: Stage) -> bool {
+fn is_met(claim: &Claim, others: &[Claim], enough: Rollout) -> bool {
     claim.demand.always_holds()
-        || others.iter().any(|other| other.stage >= claim.stage.min(enough) && other.implies(claim))
+        || others.iter().any(|other| other.rollout >= claim.rollout.min(enough) && other.implies(claim))
 }
 
-fn spell<'c>(claims: impl Iterator<Item = &'c Claim<'c>>) -> String {
+fn spell<'c>(claims: impl Iterator<Item = &'c Claim>) -> String {
     distinct(claims.map(|claim| claim.text.as_str())).join(", ")
 }
 

@@ -3,14 +3,16 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 use validation_runtime::Validate;
 use validation_runtime::describe::Description;
 
 use super::{Diff, compare};
-use crate::Scheme;
+use crate::model::schema::each_node;
+use crate::{Kind, Scheme};
 
 /// The version of the file that this release writes. Each description in it has its own.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// Set this variable to make [`Snapshot::assert_compatible`] record today's rules.
 const RECORD: &str = "RECORD_RULES";
@@ -23,6 +25,27 @@ pub struct Snapshot {
     pub(super) enabled: BTreeSet<String>,
     /// By `apiVersion` and kind. A lone type has the empty name, so that it can be renamed.
     pub(super) types: BTreeMap<String, Description>,
+    /// By the same names. Format 1 has none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) resources: BTreeMap<String, Resource>,
+}
+
+/// What a kind has besides its rules.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub(super) struct Resource {
+    pub scope: String,
+    pub plural: String,
+    /// What kube-rs generates, without its descriptions. Null unless it is a custom resource.
+    pub schema: Json,
+}
+
+impl Resource {
+    fn of(kind: &Kind) -> Self {
+        let mut schema = kind.schema();
+        each_node(&mut schema, &mut |node| _ = node.as_object_mut().map(|it| it.remove("description")));
+        let scope = if kind.is_namespaced() { "Namespaced" } else { "Cluster" };
+        Self { scope: scope.into(), plural: kind.api_resource().plural.clone(), schema }
+    }
 }
 
 /// Why a stored snapshot did not open.
@@ -49,12 +72,13 @@ impl Snapshot {
     /// Today's rules of every registered kind, with the gates that the scheme turns on.
     pub fn of_scheme(scheme: &Scheme) -> Self {
         let types = scheme.descriptions().map(|(name, description)| (name, description.clone()));
-        scheme.enabled_options.iter().fold(Self::new(types), Self::enable)
+        let resources = scheme.kinds().iter().map(|kind| (kind.to_string(), Resource::of(kind))).collect();
+        scheme.enabled_options.iter().fold(Self { resources, ..Self::new(types) }, Self::enable)
     }
 
     fn new(types: impl IntoIterator<Item = (String, Description)>) -> Self {
         let types = types.into_iter().collect();
-        Self { format_version: FORMAT_VERSION, enabled: BTreeSet::new(), types }
+        Self { format_version: FORMAT_VERSION, enabled: BTreeSet::new(), types, resources: BTreeMap::new() }
     }
 
     /// Records that this release turns a feature gate on by default.
@@ -85,7 +109,7 @@ impl Snapshot {
             format_version: u32,
         }
         match serde_json::from_str::<Header>(text)?.format_version {
-            FORMAT_VERSION => Ok(serde_json::from_str(text)?),
+            1..=FORMAT_VERSION => Ok(serde_json::from_str(text)?),
             other => Err(SnapshotError::Version(other)),
         }
     }

@@ -3,7 +3,7 @@ use kube::core::crd::{MergeError, merge_crds};
 use validation_runtime::{ErrorList, Quoted};
 
 use super::request::is_well_formed;
-use super::{Kind, Registration, Scheme, tags};
+use super::{Kind, Registration, Scheme};
 
 /// Collects the kinds of a [`Scheme`].
 #[derive(Debug, Default)]
@@ -28,6 +28,14 @@ pub enum SetupError {
     /// A subresource's path is empty or has an empty segment.
     #[error("{} is not a subresource: write a path such as \"/scale\"", Quoted(.0))]
     BadSubresource(String),
+    /// A rule could never fire, or a `cel` rule does not fit the types of its fields.
+    #[error("{kind}: {flaw}")]
+    BadRule {
+        /// The kind that has the rule.
+        kind: String,
+        /// Where it stands, what is wrong, and the fix.
+        flaw: String,
+    },
     /// No tag names an option.
     #[error("no tag names the option {}: {}", Quoted(.option), suggestion(.nearest.as_deref()))]
     UnknownOption {
@@ -55,7 +63,7 @@ impl SchemeBuilder {
     /// Finishes the scheme, with every option off.
     ///
     /// # Errors
-    /// If the registrations contradict each other.
+    /// If the registrations contradict each other, or a rule cannot work.
     pub fn build(self) -> Result<Scheme, SetupError> {
         let mut kinds = self.kinds;
         share_secrets(&mut kinds);
@@ -70,8 +78,7 @@ impl SchemeBuilder {
         let known_options = kinds
             .iter()
             .flat_map(|kind| kind.subresources.values().chain([kind]))
-            .flat_map(|kind| tags::options(kind.description()))
-            .map(str::to_owned)
+            .flat_map(|kind| kind.survey.options.clone())
             .collect();
         Ok(Scheme { kinds, crds, known_options, enabled_options: vec![], lift_annotation: None })
     }
@@ -88,6 +95,9 @@ fn share_secrets(kinds: &mut [Kind]) {
 fn check(kind: &Kind, earlier: &[Kind]) -> Result<(), SetupError> {
     if earlier.iter().any(|other| other.gvk() == kind.gvk()) {
         return Err(SetupError::RepeatedKind(kind.to_string()));
+    }
+    if let Some(flaw) = kind.subresources.values().chain([kind]).find_map(|it| it.survey.flaws.first()) {
+        return Err(SetupError::BadRule { kind: kind.to_string(), flaw: flaw.clone() });
     }
     match kind.subresources.keys().find(|path| !is_well_formed(path)) {
         Some(path) => Err(SetupError::BadSubresource(format!("/{path}"))),

@@ -2,9 +2,10 @@
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::CustomResourceExt;
-use validation_runtime::describe::{Body, Description, Representation, Variant};
+use validation_runtime::describe::{Description, Representation};
 
 use super::panic_hook;
+use crate::model::{Node, Variant};
 
 /// The CRD of `K`, or why there is none.
 pub(crate) fn generate_crd<K: CustomResourceExt>(
@@ -31,12 +32,10 @@ pub(crate) fn generate_crd<K: CustomResourceExt>(
     })
 }
 
-fn tagged_enums(description: &Description) -> Vec<&str> {
+fn tagged_enums(description: &Description) -> Vec<String> {
     use Representation::{Adjacent, Internal};
     let has_tag = |it: &Variant| matches!(it.representation, Internal { .. } | Adjacent { .. });
-    let definitions = description.definitions.iter();
-    definitions
-        .filter(|(_, it)| matches!(&it.body, Body::Enum(variants) if variants.iter().any(has_tag)))
-        .map(|(name, _)| name.as_str())
-        .collect()
+    let shapes = Node::all(description).into_iter().flat_map(|(node, _)| node.place.0).map(|(_, shape)| shape);
+    let names = shapes.filter(|it| it.variants().iter().any(has_tag)).filter_map(|it| it.name.as_deref().map(str::to_owned));
+    Vec::from_iter(std::collections::BTreeSet::from_iter(names))
 }

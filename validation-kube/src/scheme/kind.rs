@@ -12,6 +12,7 @@ use super::migration::HandWritten;
 use super::{decode, internal};
 #[cfg(feature = "webhook")]
 use crate::admission::{async_check::Check, review::Review};
+use crate::model::Survey;
 
 /// One version of a kind, as a [`Scheme`](super::Scheme) holds it.
 ///
@@ -21,6 +22,7 @@ pub struct Kind {
     pub(super) resource: ApiResource,
     pub(super) is_namespaced: bool,
     pub(super) description: Description,
+    pub(crate) survey: Survey,
     /// Whether a message that we did not write could quote a `sensitive` value.
     pub(crate) has_secrets: bool,
     pub(super) crd: Option<CustomResourceDefinition>,
@@ -93,6 +95,11 @@ impl Kind {
     /// What kube-rs generates for this version alone, if it is a custom resource.
     pub fn crd(&self) -> Option<&CustomResourceDefinition> {
         self.crd.as_ref()
+    }
+
+    /// The schema of that CRD, or null.
+    pub(crate) fn schema(&self) -> serde_json::Value {
+        serde_json::json!(self.crd.iter().find_map(|crd| crd.spec.versions.first()?.schema.as_ref()?.open_api_v3_schema.as_ref()))
     }
 
     /// The subresources that map to another kind, by their path without the leading slash.

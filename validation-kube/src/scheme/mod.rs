@@ -10,8 +10,6 @@ pub(crate) mod panic_hook;
 mod registration;
 mod repair;
 pub(crate) mod request;
-pub(crate) mod smallest;
-pub(crate) mod tags;
 pub(crate) mod telemetry;
 
 use std::any::Any;
@@ -19,6 +17,7 @@ use std::collections::BTreeSet;
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::core::GroupVersionKind;
+use validation_language::spelling::closest;
 use validation_runtime::describe::Description;
 use validation_runtime::{Error, FieldPath, Operation, Quoted, Report, Validate};
 
@@ -164,9 +163,7 @@ impl Scheme {
         if self.known_options.contains(option) {
             return Ok(());
         }
-        let lower_case = option.to_lowercase();
-        let distance = |known: &&str| strsim::levenshtein(&known.to_lowercase(), &lower_case);
-        let nearest = self.options().min_by_key(distance).map(str::to_owned);
+        let nearest = closest(option, self.options()).or(self.options().next()).map(str::to_owned);
         Err(SetupError::UnknownOption { option: option.to_owned(), nearest })
     }
 }

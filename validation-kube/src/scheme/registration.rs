@@ -11,9 +11,10 @@ use validation_runtime::{Operation, Validate};
 
 use super::crd::generate_crd;
 use super::kind::RustType;
-use super::{HandWritten, Kind, Object, tags};
+use super::{HandWritten, Kind, Object};
 #[cfg(feature = "webhook")]
 use crate::admission::{async_check::AsyncCheck, review::Review};
+use crate::model::Survey;
 
 /// A [`Kind`] on its way into a scheme, while its type `T` is still known.
 #[derive(Debug)]
@@ -65,11 +66,13 @@ impl Kind {
         T: Validate + DeserializeOwned + Send + Sync + 'static,
     {
         let description = Description::of::<T>();
+        let survey = Survey::of(&description);
         let kind = Self {
             resource: ApiResource::from_gvk(&gvk),
             gvk,
             is_namespaced: true,
-            has_secrets: tags::has_sensitive(&description),
+            has_secrets: survey.has_secrets,
+            survey,
             description,
             crd: None,
             crd_failure: None,

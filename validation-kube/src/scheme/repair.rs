@@ -11,8 +11,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use validation_runtime::{Error, ErrorList, Report, Segment};
 
-use super::smallest::smallest;
-use super::{Kind, Object, internal, tags};
+use super::{Kind, Object, internal};
+use crate::model::Node;
 
 /// How many bytes one repair may read. Each graft reads the whole object again.
 const MAX_WORK: usize = 256 << 20;
@@ -44,11 +44,11 @@ pub(super) struct Salvage {
     /// The stored object, with a value from the new one in place of each unreadable one.
     pub old: Object,
     /// Where those are.
-    repaired: BTreeSet<Place>,
+    repaired: BTreeSet<Spot>,
 }
 
 /// A path with `None` for each index, because an item may move while it is repaired.
-type Place = Vec<Option<String>>;
+type Spot = Vec<Option<String>>;
 
 impl Salvage {
     pub fn new(kind: &Kind, new: &str, old: &str) -> Result<Self, Error> {
@@ -67,9 +67,9 @@ impl Salvage {
     /// To the update, a repaired value looks unchanged. So whatever it may have caused is taken
     /// from the create: errors on it, inside it or around it, and those of cross-field rules.
     pub fn combine(&self, kind: &Kind, as_update: Report, as_create: Report) -> Report {
-        let cross_field = tags::cross_field_rules(kind.description());
+        let cross_field = &kind.survey.cross_field;
         let concerns_repair = |error: &Error| {
-            let path = place(error.field().segments());
+            let path = spot(error.field().segments());
             error.rule().is_none_or(|rule| cross_field.contains(&rule))
                 || self.repaired.iter().any(|it| it.starts_with(&path) || path.starts_with(it))
         };
@@ -82,7 +82,7 @@ impl Salvage {
     }
 }
 
-fn place(path: &[Segment]) -> Place {
+fn spot(path: &[Segment]) -> Spot {
     let name = |segment: &Segment| match segment {
         Segment::Field(name) => Some(name.to_string()),
         Segment::Key(key) => Some(key.clone()),
@@ -93,9 +93,8 @@ fn place(path: &[Segment]) -> Place {
 
 /// An empty list, an empty map, and the smallest object of each type of the kind.
 fn blanks(kind: &Kind) -> Vec<Value> {
-    let description = kind.description();
-    let of_types =
-        description.definitions.values().filter_map(|it| smallest(description, &it.body));
+    let nodes = Node::all(kind.description()).into_iter().filter(|(_, first)| first.is_none());
+    let of_types = nodes.filter_map(|(node, _)| node.shape().smallest());
     let objects = of_types.filter(|it| it.as_object().is_some_and(|fields| !fields.is_empty()));
     [json!([]), json!({})].into_iter().chain(objects).collect()
 }
@@ -107,7 +106,7 @@ struct Grafter<'a> {
     blanks: &'a [Value],
     /// The part of `object` that is being worked on.
     path: Vec<Segment>,
-    repaired: BTreeSet<Place>,
+    repaired: BTreeSet<Spot>,
     attempts_left: usize,
 }
 
@@ -125,7 +124,7 @@ impl Grafter<'_> {
                 old.iter().enumerate().try_for_each(|(index, item)| self.graft_item(index, item))
             }
             _ => {
-                self.repaired.insert(place(&self.path));
+                self.repaired.insert(spot(&self.path));
                 Ok(())
             }
         }

@@ -2,11 +2,11 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt;
 
-use validation_runtime::describe::{Description, ListType, Rule};
+use validation_runtime::describe::Description;
 use validation_runtime::{Error, RuleId, Validate};
 
 use super::Outcome;
-use crate::rules::{self, Declared, Place};
+use crate::model::{Node, Test};
 
 thread_local! {
     /// The rules that `assert_errors` has seen fail on this thread, oldest first.
@@ -32,24 +32,17 @@ pub struct Uncovered {
 impl Coverage {
     /// Starts with every rule of `T` that can fail, except those built into k8s-openapi's types.
     pub fn of<T: Validate>() -> Self {
-        let description = Description::of::<T>();
-        let (mut seen, mut groups) = (HashSet::new(), HashSet::new());
-        let mut ancestry = Vec::new();
-        let mut uncovered = Vec::new();
-        for (place, _) in rules::places(&description) {
-            ancestry.truncate(place.depth);
-            ancestry.push(place.label());
-            for declared in place.rules.iter().filter(|declared| can_fail(declared, &place)) {
-                let id = declared.tag.id.0;
-                let leads =
-                    group(declared, &ancestry).is_none_or(|group| groups.insert((id.owner, group)));
-                if leads && is_users(id) && seen.insert(id) {
-                    uncovered.push(Uncovered {
-                        id,
-                        path: place.label(),
-                        tag: declared.to_string(),
-                    });
-                }
+        let (mut seen, mut uncovered) = (HashSet::new(), Vec::new());
+        for (node, _) in Node::all(&Description::of::<T>()) {
+            for it in node.constraints.iter().filter(|it| !matches!(it.test, Test::Nothing) && !it.source.is_built_in()) {
+                // A group's errors answer to its first member.
+                let path = match &it.test {
+                    Test::Group(_, members) => members[0].place.label(),
+                    Test::Selected { member, .. } => member.place.label(),
+                    _ => node.label(),
+                };
+                let id = it.source.id.filter(|id| *id != RuleId::default() && seen.insert(*id));
+                uncovered.extend(id.map(|id| Uncovered { id, path, tag: it.source.written.clone() }));
             }
         }
         Self(uncovered)
@@ -99,39 +92,5 @@ impl Uncovered {
 impl fmt::Display for Uncovered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.path, self.tag)
-    }
-}
-
-/// Names the rule that this tag makes up with others. Errors answer to the first of them.
-fn group(declared: &Declared<'_>, ancestry: &[String]) -> Option<String> {
-    let (place, above) = ancestry.split_last()?;
-    match declared.rule() {
-        Rule::Member { kind, union, .. } => {
-            let holder = if declared.is_about_one_item() { Some(place) } else { above.last() };
-            Some(format!("{holder:?} {kind:?} {union}"))
-        }
-        Rule::IfMode { modality, .. } => Some(format!("{place} {modality}")),
-        _ => None,
-    }
-}
-
-fn is_users(id: RuleId) -> bool {
-    id != RuleId::default() && !id.owner.starts_with("validation_runtime::")
-}
-
-fn can_fail(declared: &Declared<'_>, place: &Place<'_>) -> bool {
-    match declared.rule() {
-        Rule::ListType(kind) | Rule::Unique(kind) => {
-            *kind != ListType::Atomic
-                && place.rules.iter().all(|tag| *tag.rule() != Rule::CustomUnique)
-        }
-        Rule::Optional
-        | Rule::ListMapKey(_)
-        | Rule::CustomUnique
-        | Rule::UnionDiscriminator { .. }
-        | Rule::ModeDiscriminator { .. }
-        | Rule::Opaque
-        | Rule::Sensitive => false,
-        _ => true,
     }
 }

@@ -23,7 +23,19 @@ mod expected;
 
 pub use coverage::{Coverage, Uncovered};
 pub use expected::{Expected, assert_errors, expect};
-use validation_runtime::{Error, ErrorList};
+use validation_runtime::describe::Description;
+use validation_runtime::{Error, ErrorList, Validate};
+
+/// Asserts what the compiler cannot always see, and `Scheme::build` checks too: that each `cel` rule
+/// of `T` fits the types of its fields, and that each transition rule can fire.
+///
+/// # Panics
+/// If not, with the rule, the position and the fix.
+#[track_caller]
+pub fn assert_rules_work<T: Validate>() {
+    let flaws = crate::model::Survey::of(&Description::of::<T>()).flaws;
+    assert!(flaws.is_empty(), "{}", flaws.join("\n"));
+}
 
 /// What a validation returns: the result of `validate`, or one of the lists of a `Report`.
 pub trait Outcome {

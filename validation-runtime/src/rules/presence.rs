@@ -1,6 +1,7 @@
 //! `required`, `optional` and `forbidden`.
 
 use validation_language::tags::ValueTag;
+use validation_language::wording;
 
 use crate::value::presence::{Presence, Requirable, Unsettable};
 use crate::value::{Kind, Rule, Site, Slot};
@@ -90,8 +91,7 @@ impl<S: Site> Rule<S> for Forbidden<true> {
 #[cold]
 fn refuse(scope: Scope, tag: ValueTag) {
     let demand = match (tag, scope.trail.step) {
-        (ValueTag::Required, Step::Among(_)) => "must have an item",
-        (_, Step::Among(_)) => "may not have an item",
+        (_, Step::Among(_)) => wording::some_items(tag == ValueTag::Required),
         // Its reason says it all.
         (ValueTag::Required, _) => "",
         _ => tag.spec().words,

@@ -99,7 +99,7 @@ mod kube {
     }
 
     primitive!(
-        [] Duration: domain::Duration, BareNumber, GoDuration whole,
+        [] Duration: domain::Duration, BareNumber, GoDuration,
         |span| Atom::Duration(nanoseconds(*span)), Shown::Text(span.to_string())
     );
 }

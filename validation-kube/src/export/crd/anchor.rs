@@ -1,24 +1,21 @@
-//! The nodes of a schema that a check can stand on.
+//! The nodes of a schema that a constraint can stand on.
 //!
 //! The API server runs a rule only where its node is present, gives it a stored value only where
-//! it can pair the two, and runs it on the schema's defaults too. A check goes as deep as it can
+//! it can pair the two, and runs it on the schema's defaults too. A constraint goes as deep as it can
 //! without any of that changing its verdict.
 
 use serde_json::Value as Json;
+use validation_runtime::describe::Representation;
 
 use crate::export::Obstacle;
 use crate::export::cel::{Dialect, Expr, FALSE, TRUE, constant, cost, word};
-use crate::export::check::Check;
-use crate::export::place::{Place, Step};
 use crate::export::render::{Ratchet, Renderer, Scope, Value};
-use crate::export::schema::Schema;
-use crate::export::shape::Kind;
+use crate::export::site::Site;
+use crate::model::{Constraint, Place, Schema, Step};
 
 #[derive(Clone)]
 pub(super) struct Anchor<'a> {
     pub place: Place,
-    /// The node, as a JSON pointer into the schema.
-    pub pointer: String,
     pub value: Value<'a>,
     /// Whether a rule here may name `oldSelf`.
     pub paired: bool,
@@ -26,12 +23,12 @@ pub(super) struct Anchor<'a> {
     count: Option<f64>,
 }
 
-/// The anchors for a check, from the object down.
-pub(super) fn anchors<'a>(schema: &'a Json, check: &Check) -> Vec<Anchor<'a>> {
-    let place = check.subject.prefix(1);
-    let value = Value::new(Dialect::Crd, place.shape().clone(), Schema(schema), word("self"));
-    let root = Anchor { place, pointer: String::new(), value, paired: true, count: Some(1.0) };
-    std::iter::successors(Some(root), |anchor| anchor.deeper(check)).collect()
+/// The anchors for a constraint, from the object down.
+pub(super) fn anchors<'a>(schema: &'a Json, constraint: &Constraint, dialect: Dialect) -> Vec<Anchor<'a>> {
+    let place = constraint.subject.prefix(1);
+    let value = Value::new(dialect, place.shape().clone(), Schema(schema), word("self"));
+    let root = Anchor { place, value, paired: true, count: Some(1.0) };
+    std::iter::successors(Some(root), |anchor| anchor.deeper(constraint)).collect()
 }
 
 impl<'a> Anchor<'a> {
@@ -44,55 +41,34 @@ impl<'a> Anchor<'a> {
         self.count.unwrap_or_else(|| cost::most_per_request(self.value.schema))
     }
 
-    /// The check as it stands here on an update.
-    pub fn render(&self, check: &Check, ratchet: Ratchet) -> Expr {
-        Renderer { old: Some(&self.scope(word("oldSelf"))), ratchet }
-            .check(check, &self.scope(word("self")))
+    pub fn site(&self) -> Site<'a> {
+        Site { new: self.scope(word("self")), old: self.scope(word("oldSelf")) }
     }
 
-    fn deeper(&self, check: &Check) -> Option<Self> {
-        let (step, shape) = check.subject.0.get(self.place.depth())?;
+    fn deeper(&self, constraint: &Constraint) -> Option<Self> {
+        let (step, shape) = constraint.subject.0.get(self.place.depth())?;
         let (parent, schema) = (self.value.named(word("self")), self.value.schema);
-        let bound = |keyword| Some(self.count? * schema.get(keyword)?.as_f64()?);
-        let (value, path, count) = match step {
-            Step::Items(key) if key.is_empty() => {
-                (parent.element(shape, word("self")), "/items".into(), bound("maxItems"))
-            }
-            Step::Values => (
-                parent.element(shape, word("self")),
-                "/additionalProperties".into(),
-                bound("maxProperties"),
-            ),
-            Step::Inner | Step::Flattened(_) => {
-                (parent.step(step, shape), String::new(), self.count)
-            }
-            Step::Field(name) => (parent.step(step, shape), property(name), self.count),
+        let each = |keyword| (parent.element(shape, word("self")), self.count.zip(schema.get(keyword).and_then(Json::as_f64)).map(|(a, b)| a * b));
+        let has_own_field = || parent.shape.variants().iter().all(|it| it.representation == Representation::External && !it.is_unit);
+        let (value, count) = match step {
+            Step::Items(key) if key.is_empty() => each("maxItems"),
+            Step::Values => each("maxProperties"),
+            Step::Inner | Step::Flattened(_) | Step::Field(_) => (parent.step(step, shape), self.count),
+            Step::Variant { .. } if has_own_field() => (Value { present: parent.wire.clone().has(step.field()?), ..parent.step(step, shape) }, self.count),
             _ => return None,
         };
-        let paired = self.paired && (!matches!(step, Step::Items(_)) || self.pairs_items());
-        let place = check.subject.prefix(self.place.depth() + 1);
-        let anchor =
-            Self { place, pointer: format!("{}{path}", self.pointer), value, paired, count };
+        let paired = self.paired && (!matches!(step, Step::Items(_)) || (schema.list_type() == "map" && parent.is_identified_by_server()));
+        let anchor = Self { place: constraint.subject.prefix(self.place.depth() + 1), value, paired, count };
         let is_visible = anchor.value.schema.is_typed()
             && shape.hidden.is_none()
             && !anchor.value.has_unknown_default()
-            && anchor.pointer != "/properties/metadata";
-        (is_visible && anchor.suits(check)).then_some(anchor)
+            && anchor.place.to_string() != "metadata";
+        (is_visible && anchor.suits(constraint)).then_some(anchor)
     }
 
-    /// Whether the API server pairs the items of this list as we do.
-    fn pairs_items(&self) -> bool {
-        let (Kind::List(list), schema) = (&self.value.shape.kind, self.value.schema) else {
-            return false;
-        };
-        schema.list_type() == "map"
-            && schema.list_map_keys().count() == list.keys.len()
-            && schema.list_map_keys().all(|key| list.keys.iter().any(|ours| ours == key))
-    }
-
-    fn suits(&self, check: &Check) -> bool {
+    fn suits(&self, constraint: &Constraint) -> bool {
         let render = |new: &Scope<'a>, old: Option<&Scope<'a>>| {
-            Renderer { old, ratchet: Ratchet::Off }.check(check, new)
+            Renderer { old, ratchet: Ratchet::Off }.check(constraint, new)
         };
         let (new, old) = (self.scope(word("self")), self.scope(word("oldSelf")));
         let absent = Scope::new(
@@ -100,22 +76,19 @@ impl<'a> Anchor<'a> {
             Value { present: FALSE, ..self.value.named(word("self")) },
         );
         let on_create = || render(&new, None);
-        let in_reach =
-            !self.render(check, Ratchet::Verbatim).contains(&Obstacle::OutOfReach.into());
+        // Where items are not paired, ratcheting is left to the API server.
+        let ratchet = if self.paired { Ratchet::Verbatim } else { Ratchet::Off };
+        let in_reach = !self.site().render(constraint, ratchet).contains(&Obstacle::OutOfReach.into());
         let needs_no_pairing = || render(&new, Some(&old)) == on_create();
         let ignores_absence =
             || render(&absent, Some(&old)) == TRUE && render(&new, Some(&absent)) == on_create();
         let accepts = |default: &Json| {
             let default = self.scope(constant(default.clone()));
-            render(&default, Some(&default).filter(|_| check.test.is_transition())) == TRUE
+            render(&default, Some(&default).filter(|_| constraint.test.is_transition())) == TRUE
         };
         in_reach
             && (self.paired || needs_no_pairing())
             && (self.value.present == TRUE || ignores_absence())
             && self.value.schema.default().is_none_or(accepts)
     }
-}
-
-pub(super) fn property(name: &str) -> String {
-    format!("/properties/{}", name.replace('~', "~0").replace('/', "~1"))
 }

@@ -1,15 +1,17 @@
-//! A check as OpenAPI keywords or a list type, which cost nothing and bound the cost of rules.
+//! A constraint as OpenAPI keywords or a list type, which cost nothing and bound the cost of rules.
 
 use serde_json::{Map, Value as Json, json};
-use validation_runtime::describe::{Limit, Literal};
+use validation_language::formats::Part;
+use validation_language::parse::Unit;
+use validation_language::tags::{Counted, Relation, Takes, ValueTag};
+use validation_runtime::describe::{Argument, Literal};
 
-use super::anchor::{Anchor, anchors, property};
-use super::push;
-use crate::export::cel::{FALSE, TRUE, constant};
-use crate::export::check::{Check, Guard, Operand, Test};
-use crate::export::place::Step;
+use super::anchor::{Anchor, anchors};
+use super::{enums, push};
+use crate::export::cel::{Dialect, FALSE, TRUE, constant};
 use crate::export::render::{Renderer, Value};
-use crate::export::shape::{Kind, Scalar, Unit};
+use crate::model::schema::node_at;
+use crate::model::{Constraint, Guard, Identity, Kind, Place, Scalar, Step, Test};
 
 /// The longest quantity, duration or time. Tags cannot bound these, and CEL's cost needs a bound.
 const MAX_SPELLING: u64 = 128;
@@ -17,7 +19,7 @@ const MAX_SPELLING: u64 = 128;
 const MAX_EXACT: i128 = 1 << 53;
 
 /// When keywords are tried.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Turn {
     ListType,
     Bound,
@@ -26,120 +28,99 @@ pub(super) enum Turn {
 }
 
 impl Turn {
-    fn of(test: &Test) -> Self {
-        match test {
-            Test::Unique { .. } => Self::ListType,
-            Test::Matches(_, false) => Self::Fallback,
+    fn of(constraint: &Constraint, Anchor { value, paired, .. }: &Anchor) -> Self {
+        match constraint.test.tag() {
+            _ if matches!(constraint.test, Test::Unique(_)) => Self::ListType,
+            _ if constraint.is_worded => Self::Fallback,
+            Some(ValueTag::NotPattern) => Self::Fallback,
+            Some(ValueTag::EnumValues) if value.schema.may_be_null() => Self::Fallback,
+            // To a keyword, a stored `2` that is sent back as `2.0` has changed.
+            _ if *paired && value.shape.scalar() == Some(Scalar::Float) => Self::Fallback,
             _ => Self::Bound,
         }
     }
 }
 
-/// Adds the keywords that say what `check` says, if there are any.
-pub(super) fn add(schema: &mut Json, check: &Check, turn: Turn) -> bool {
-    let edits = match check.test {
-        Test::Set(true) => required(schema, check, turn),
-        _ if turn == Turn::of(&check.test) => on_subject(schema, check).map(|edit| vec![edit]),
+/// Adds the keywords that say what `constraint` says, if there are any.
+pub(super) fn add(schema: &mut Json, constraint: &Constraint, dialect: Dialect, turn: Turn) -> bool {
+    let edits = match constraint.test {
+        Test::Value(ValueTag::Required, _) => required(schema, constraint, dialect, turn),
+        Test::Unique(_) => on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit]),
+        Test::Value(..) | Test::Part(_) if turn > Turn::ListType => on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit]),
         _ => None,
     };
-    for (pointer, keywords) in edits.iter().flatten() {
-        if let (Some(node), Json::Object(keywords)) = (schema.pointer_mut(pointer), keywords) {
+    for (place, keywords) in edits.iter().flatten() {
+        if let (Some(node), Json::Object(keywords)) = (node_at(schema, place), keywords) {
             merge(node, keywords);
         }
     }
     edits.is_some()
 }
 
-/// A node of the schema, and keywords for it.
-type Edit = (String, Json);
+/// A value, and keywords for its node.
+type Edit = (Place, Json);
 
-fn on_subject(schema: &Json, check: &Check) -> Option<Edit> {
+fn on_subject(schema: &Json, constraint: &Constraint, dialect: Dialect, turn: Turn) -> Option<Edit> {
+    let Constraint { subject, test, .. } = constraint;
     // The only guard that keywords can honour is the subject's own gate.
-    let is_gate =
-        |guard: &Guard| matches!(guard, Guard::Set(place) if place.is_within(&check.subject));
-    let leaks = check.subject.is_sensitive()
-        && !matches!(
-            check.test,
-            Test::Size(Limit::MaxLength | Limit::MaxItems | Limit::MaxProperties, _)
-        );
-    let gated = subject(schema, check).filter(|_| check.guards.iter().all(is_gate) && !leaks)?;
-    let keywords = keywords(&check.test, &gated.value)?;
-    // An `enum` refuses null. Where it is not `nullable`, the API server drops a null field instead.
-    let is_field = check.subject.steps().filter(|step| !step.stays()).last()?.field().is_some();
-    if keywords.get("enum").is_some()
-        && gated.value.schema.may_be_null()
-        && (!is_field || gated.value.schema.default().is_some())
-    {
+    let is_gate = |guard: Guard| matches!(guard, Guard::Set(place) if place.is_within(subject));
+    if !constraint.guards().all(is_gate) || test.is_transition() || super::secrets::is_quoted(constraint) {
         return None;
     }
-    let ungated = Check { guards: Vec::new(), ..check.clone() };
+    // A keyword for numbers passes strings, and the reverse.
+    let is_alternative = matches!(subject.step(), Step::Is(_)) && !matches!(test.tag(), Some(ValueTag::EnumValues | ValueTag::NotPattern));
+    let place = if is_alternative { subject.parent() } else { subject.clone() };
+    let anchor = |constraint| anchors(schema, constraint, dialect).pop().filter(|anchor| anchor.place == place);
+    let gated = anchor(constraint).filter(|anchor| turn >= Turn::of(constraint, anchor))?;
+    let keywords = keywords(test, &Value { shape: subject.shape().clone(), ..gated.value.clone() })?;
+    let ungated = Constraint { conditions: Vec::new(), gates: Vec::new(), ..constraint.clone() };
     let unset = constant(gated.value.zero().unwrap_or_default());
-    let keeps_unset =
-        || check.required || Renderer::CREATE.check(&ungated, &gated.scope(unset)) == TRUE;
-    if check.guards.is_empty() || (subject(schema, &ungated).is_some() && keeps_unset()) {
-        return Some((gated.pointer, keywords));
+    let keeps_unset = || constraint.is_required() || Renderer::CREATE.check(&ungated, &gated.scope(unset)) == TRUE;
+    if constraint.guards().next().is_none() || (anchor(&ungated).is_some() && keeps_unset()) {
+        return Some((place, keywords));
     }
-    Some((gated.pointer, or_empty(keywords)?))
-}
-
-fn subject<'a>(schema: &'a Json, check: &Check) -> Option<Anchor<'a>> {
-    anchors(schema, check).pop().filter(|anchor| anchor.place == check.subject)
+    Some((place, or_empty(keywords)?))
 }
 
 fn keywords(test: &Test, value: &Value) -> Option<Json> {
-    let number = |literal: &Literal| match (literal, value.shape.scalar()?) {
-        (Literal::Integer(number), Scalar::Integer | Scalar::Float)
-            if number.abs() <= MAX_EXACT =>
-        {
-            Some(json!(*number as f64))
-        }
-        (Literal::Float(number), Scalar::Float) if number.is_finite() => Some(json!(number)),
-        _ => None,
+    let (tag, argument) = match test {
+        Test::Unique(Identity::ListType) => return list_type(value),
+        Test::Part(Part::Keyword(name)) => return Some(json!({"format": name})),
+        Test::Value(tag, argument) => (*tag, argument),
+        _ => return None,
     };
-    Some(match test {
-        Test::Unique { native: true } => list_type(value)?,
-        Test::Compare(sign, Operand::Literal(bound)) => match *sign {
-            ">=" => json!({"minimum": number(bound)?}),
-            "<=" => json!({"maximum": number(bound)?}),
-            ">" => json!({"minimum": number(bound)?, "exclusiveMinimum": true}),
-            "<" => json!({"maximum": number(bound)?, "exclusiveMaximum": true}),
-            _ => return None,
+    Some(match (tag.spec().takes, argument) {
+        (Takes::Operand(relation), Argument::Constant(bound)) => {
+            let number = match (bound, value.shape.scalar()?) {
+                (Literal::Integer(number), Scalar::Integer | Scalar::Float) if number.abs() <= MAX_EXACT => *number as f64,
+                (Literal::Float(number), Scalar::Float) if number.is_finite() => *number,
+                _ => return None,
+            };
+            match relation {
+                Relation::AtLeast => json!({"minimum": number}),
+                Relation::AtMost => json!({"maximum": number}),
+                Relation::Above => json!({"minimum": number, "exclusiveMinimum": true}),
+                Relation::Below => json!({"maximum": number, "exclusiveMaximum": true}),
+                Relation::MultipleOf if number > 0.0 && value.shape.scalar()? == Scalar::Integer => json!({"multipleOf": number}),
+                Relation::MultipleOf | Relation::Differs => return None,
+            }
+        }
+        (Takes::Size(relation, counted), Argument::Size(size)) => {
+            let drops_repeats = value.shape.list().is_some_and(|it| it.is_rust_set) && value.schema.list_type() != "set";
+            let is_exact = counted != Counted::Bytes && !(drops_repeats && (relation, *size) != (Relation::AtLeast, 1));
+            json!({Some(tag.spec().origin).filter(|_| is_exact)?: i64::try_from(*size).ok()?})
+        }
+        (Takes::Pattern, Argument::Text(pattern)) => match (tag, value.shape.unit()) {
+            (ValueTag::Pattern, None | Some(Unit::Bytes)) => json!({"pattern": pattern}),
+            (ValueTag::Pattern, Some(_)) => json!({"pattern": pattern, "maxLength": MAX_SPELLING}),
+            _ if value.schema.may_be_null() => return None,
+            _ => json!({"not": {"pattern": pattern}}),
         },
-        Test::MultipleOf(Operand::Literal(step @ Literal::Integer(1..)))
-            if value.shape.scalar()? == Scalar::Integer =>
-        {
-            json!({"multipleOf": number(step)?})
-        }
-        Test::Size(limit, size) => {
-            let counts_repeats = matches!(&value.shape.kind, Kind::List(list) if list.is_rust_set)
-                && value.schema.list_type() != "set";
-            json!({size_keyword(*limit).filter(|_| !counts_repeats)?: i64::try_from(*size).ok()?})
-        }
-        Test::Matches(pattern, true) => match value.shape.unit() {
-            None | Some(Unit::Bytes) => json!({"pattern": pattern}),
-            Some(_) => json!({"pattern": pattern, "maxLength": MAX_SPELLING}),
-        },
-        Test::Matches(pattern, false) if !value.schema.may_be_null() => {
-            json!({"not": {"pattern": pattern}})
-        }
-        Test::Among(values, true) if value.shape.scalar().is_some() && value.is_plain() => {
-            let known = |literal| value.literal(literal).wire.known().cloned();
-            json!({"enum": values.iter().map(known).collect::<Option<Vec<_>>>()?, "nullable": null})
+        (Takes::Values, Argument::Values(values)) if value.shape.scalar().is_some() && value.is_plain() => {
+            let values = Json::from_iter(values.iter().map(|it| value.literal_json(it)).collect::<Option<Vec<_>>>()?);
+            if value.schema.may_be_null() { enums::as_pattern(&values)? } else { json!({"enum": values}) }
         }
         _ => return None,
-    })
-}
-
-fn size_keyword(limit: Limit) -> Option<&'static str> {
-    Some(match limit {
-        Limit::MinLength => "minLength",
-        // No string has more characters than bytes, but that is not all that `max_bytes` says.
-        Limit::MaxBytes => return None,
-        Limit::MaxLength => "maxLength",
-        Limit::MinItems => "minItems",
-        Limit::MaxItems => "maxItems",
-        Limit::MinProperties => "minProperties",
-        Limit::MaxProperties => "maxProperties",
     })
 }
 
@@ -150,7 +131,7 @@ fn or_empty(mut keywords: Json) -> Option<Json> {
     } else if keywords["enum"][0].is_string() {
         push(&mut keywords, "enum", json!(""));
     } else {
-        return None;
+        return keywords.get("format").map(|_| json!({"anyOf": [keywords, {"maxLength": 0}]}));
     }
     Some(keywords)
 }
@@ -180,16 +161,14 @@ fn list_type(value: &Value) -> Option<Json> {
 
 /// The keyword `required` fails again whenever a field beside it changes, so it comes after CEL,
 /// except on the key of a list, which needs it.
-fn required(schema: &Json, check: &Check, turn: Turn) -> Option<Vec<Edit>> {
-    let (depth, name) = (check.subject.depth(), check.subject.steps().last()?.field()?);
-    let list = check.subject.prefix(depth.checked_sub(2).filter(|depth| *depth > 0).unwrap_or(1));
-    let is_key =
-        matches!(&list.shape().kind, Kind::List(list) if list.keys.iter().any(|key| key == name));
-    let wanted =
-        if is_key && check.subject.shape().optional { Turn::ListType } else { Turn::Fallback };
-    let anchors = (turn == wanted && check.guards.is_empty()).then(|| anchors(schema, check))?;
+fn required(schema: &Json, constraint: &Constraint, dialect: Dialect, turn: Turn) -> Option<Vec<Edit>> {
+    let (subject, depth) = (&constraint.subject, constraint.subject.depth());
+    let Step::Field(name) = subject.step() else { return None };
+    let is_key = subject.parent().parent().shape().list().is_some_and(|list| list.keys.contains(name));
+    let wanted = if is_key && subject.shape().optional { Turn::ListType } else { Turn::Fallback };
+    let anchors = (turn == wanted && constraint.guards().next().is_none()).then(|| anchors(schema, constraint, dialect))?;
     let parent = anchors.get(depth - 2)?;
-    let value = parent.value.step(&Step::Field(name.to_owned()), check.subject.shape());
+    let value = parent.value.step(&Step::Field(name.to_owned()), constraint.subject.shape());
     let has_hidden_default = value.schema.default().is_none()
         && (value.has_unknown_default()
             || (Value { present: FALSE, ..value.clone() }).is_set() == TRUE);
@@ -209,13 +188,13 @@ fn required(schema: &Json, check: &Check, turn: Turn) -> Option<Vec<Edit>> {
     // A null is then dropped, and so missed.
     own["nullable"] = Json::Null;
     Some(vec![
-        (parent.pointer.clone() + &property(name), own),
-        (parent.pointer.clone(), json!({"required": name})),
+        (subject.clone(), own),
+        (parent.place.clone(), json!({"required": name})),
     ])
 }
 
 /// Adds keywords to a node, keeping what it already demands.
-fn merge(node: &mut Json, keywords: &Map<String, Json>) {
+pub(super) fn merge(node: &mut Json, keywords: &Map<String, Json>) {
     let exclusive =
         |set: &Json| ["exclusiveMinimum", "exclusiveMaximum"].map(|flag| set[flag] == true);
     for (keyword, ours) in keywords {

@@ -1,15 +1,23 @@
-//! Puts checks into a CRD's schema: as keywords where those say the same, and otherwise as CEL.
+//! Puts constraints into a CRD's schema: as keywords where those say the same, and otherwise as CEL.
 
 mod anchor;
+mod enums;
 mod keywords;
 mod rules;
+mod secrets;
 pub(super) mod structure;
 mod times;
 
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{CustomResourceConversion, CustomResourceDefinition};
 use serde_json::{Value as Json, json};
+use validation_language::Stage;
 
-use super::check::{Check, Source, Stage};
-use super::{Obstacle, Outcome};
+use super::Obstacle;
+use super::cel::Dialect;
+use super::pieces::pieces;
+use super::report::{Loss, Outcome};
+use super::site::{MANY, share};
+use crate::model::{Constraint, Identity, Place, Schema, Test};
 use keywords::Turn;
 use rules::Candidate;
 
@@ -18,71 +26,89 @@ const RULE_BUDGET: f64 = 10_000_000.0;
 /// What it allows a schema, less room for the rules that were already in it.
 const SCHEMA_BUDGET: f64 = 100_000_000.0 - RULE_BUDGET;
 
+/// The CRD as the API server stores it, so that no tool sees drift.
+pub(super) fn as_stored(mut crd: CustomResourceDefinition) -> CustomResourceDefinition {
+    let (names, unchanged) = (&mut crd.spec.names, CustomResourceConversion { strategy: "None".into(), webhook: None });
+    names.list_kind.get_or_insert(format!("{}List", names.kind));
+    names.categories.take_if(|it| it.is_empty());
+    names.short_names.take_if(|it| it.is_empty());
+    crd.spec.conversion.get_or_insert(unchanged);
+    crd.spec.versions.iter_mut().for_each(|version| _ = version.additional_printer_columns.take_if(|it| it.is_empty()));
+    crd
+}
+
 /// Adds to `schema` the tags that can be exported whole.
-pub(super) fn export(schema: &mut Json, checks: &[Check]) -> Vec<Outcome> {
-    let checks: Vec<_> = checks.iter().filter(|check| check.stage != Stage::Lifted).collect();
-    let obstacle = |check: &&Check| match check.stage {
-        Stage::Warned => Some((check.source.clone(), Obstacle::Warning)),
-        Stage::Shadowed => Some((check.source.clone(), Obstacle::Shadowed)),
-        Stage::Enforced | Stage::Lifted => None,
+pub(super) fn export(schema: &mut Json, places: &[Place], constraints: &[Constraint], dialect: Dialect) -> Vec<Outcome> {
+    let constraints = constraints.iter().cloned().chain(secrets::take_keywords(schema, places)).filter(|it| !it.is_lifted());
+    enums::accept_null(schema);
+    let (enforced, advisory): (Vec<_>, Vec<_>) = constraints.flat_map(|it| pieces(it, dialect, Schema(schema))).partition(|it| it.stage == Stage::Enforced);
+    let failures = |attempt: &(Json, Vec<Outcome>)| attempt.1.iter().filter(|it| it.1.is_err()).count();
+    let mut best = settle(schema, enforced.clone(), dialect);
+    // A keyword has no message, but other rules may need it for their cost.
+    if failures(&best) > 0 && enforced.iter().any(|it| it.is_worded && it.test.is_size_bound()) {
+        let bounded = enforced.iter().map(|it| Constraint { is_worded: it.is_worded && !it.test.is_size_bound(), ..it.clone() });
+        best = std::cmp::min_by_key(best, settle(schema, bounded.collect(), dialect), failures);
+    }
+    *schema = best.0;
+    let is_unmerged = |it: &&Constraint| {
+        matches!(it.test, Test::Unique(Identity::ListType)) && Schema(schema).at(&it.subject).0.is_object() && !matches!(Schema(schema).at(&it.subject).list_type(), "map" | "set")
     };
-    let advisory: Vec<_> = checks.iter().filter_map(obstacle).collect();
-    let mut kept: Vec<_> =
-        checks.into_iter().filter(|check| check.stage == Stage::Enforced).collect();
+    let unmerged = enforced.iter().filter(is_unmerged).map(|it| (it, Obstacle::Merge));
+    let advisory = advisory.iter().map(|it| (it, if it.stage == Stage::Warned { Obstacle::Warning } else { Obstacle::Shadowed }));
+    best.1.into_iter().chain(advisory.chain(unmerged).map(|(it, why)| (it.source.clone(), Err(why.into())))).collect()
+}
+
+/// A tag that is given up may take a bound with it that others counted on, so each time starts anew.
+fn settle(schema: &Json, mut kept: Vec<Constraint>, dialect: Dialect) -> (Json, Vec<Outcome>) {
     let mut refused = Vec::new();
-    // A tag that is given up may take a bound with it that others counted on, so start again.
     loop {
         let mut attempt = with_metadata(schema);
-        let failures = place(&mut attempt, &kept);
+        let (placed, failures): (Vec<_>, Vec<_>) = place(&mut attempt, &kept, dialect).into_iter().partition(|it| it.1.is_ok());
         if failures.is_empty() {
-            *schema = without_metadata(attempt, schema);
-            break;
+            return (without_metadata(attempt, schema), [placed, refused].concat());
         }
-        kept.retain(|check| failures.iter().all(|(source, _)| *source != check.source));
+        kept.retain(|constraint| failures.iter().all(|(source, _)| *source != constraint.source));
         refused.extend(failures);
     }
-    let exported = kept.iter().map(|check| (check.source.clone(), None));
-    exported
-        .chain(refused.into_iter().chain(advisory).map(|(source, why)| (source, Some(why))))
-        .collect()
 }
 
-/// Places each check, and returns those that have no place.
-fn place(schema: &mut Json, checks: &[&Check]) -> Vec<(Source, Obstacle)> {
-    let mut pending = checks.to_vec();
+fn place(schema: &mut Json, constraints: &[Constraint], dialect: Dialect) -> Vec<Outcome> {
+    let mut outcomes = Vec::from_iter(constraints.iter().map(|it| (it.source.clone(), Ok(None))));
+    let mut pending = Vec::from_iter(constraints.iter().zip(&mut outcomes));
     for turn in [Turn::ListType, Turn::Bound] {
-        pending.retain(|check| !keywords::add(schema, check, turn));
+        pending.retain(|(constraint, _)| !keywords::add(schema, constraint, dialect, turn));
     }
-    let options: Vec<_> = pending.iter().map(|check| rules::candidates(schema, check)).collect();
-    let mut failures = Vec::new();
-    for (check, choice) in pending.iter().zip(choose(&options)) {
-        match choice {
+    let anchors = Vec::from_iter(pending.iter().map(|(constraint, _)| (*constraint, rules::anchor(schema, constraint, dialect))));
+    let steps = share(anchors.iter().flat_map(|(it, anchor)| anchor.iter().map(|at| (at.site().steps(it), at.runs().min(MANY)))));
+    let options = Vec::from_iter(anchors.iter().map(|(it, anchor)| rules::candidates(schema, anchor.as_ref().ok_or(Obstacle::BuiltIn)?, it, steps)));
+    for ((constraint, (_, outcome)), choice) in pending.into_iter().zip(choose(&options)) {
+        *outcome = match choice {
             Ok(candidate) => {
-                candidate.add_to(schema);
-                times::keep_readable(schema, check);
+                times::keep_readable(schema, constraint);
+                Ok(candidate.add_to(schema))
             }
-            Err(_) if keywords::add(schema, check, Turn::Fallback) => {}
-            Err(obstacle) => failures.push((check.source.clone(), obstacle)),
-        }
+            Err(_) if keywords::add(schema, constraint, dialect, Turn::Fallback) => Ok(None),
+            Err(loss) => Err(loss),
+        };
     }
-    failures
+    outcomes
 }
 
-/// Admits as many checks as the budget holds, then spends what is left on their better forms.
-fn choose(options: &[Result<Vec<Candidate>, Obstacle>]) -> Vec<Result<&Candidate, Obstacle>> {
+/// Admits as many constraints as the budget holds, then spends what is left on their better forms.
+fn choose(options: &[Result<Vec<Candidate>, Loss>]) -> Vec<Result<&Candidate, Loss>> {
     let cheapest = options.iter().map(|candidates| {
-        let candidates = candidates.as_ref().map_err(|obstacle| *obstacle)?;
-        candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(Obstacle::Cost)
+        let candidates = candidates.as_ref().map_err(Loss::clone)?;
+        candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(Obstacle::Cost.into())
     });
     let mut choices: Vec<_> = cheapest.collect();
-    let cost = |choice: &Result<&Candidate, _>| choice.map_or(0.0, |candidate| candidate.cost);
+    let cost = |choice: &Result<&Candidate, _>| choice.as_ref().map_or(0.0, |candidate| candidate.cost);
     let mut order: Vec<_> = (0..choices.len()).collect();
     order.sort_by(|a, b| cost(&choices[*a]).total_cmp(&cost(&choices[*b])));
     let mut left = SCHEMA_BUDGET;
     for &index in &order {
         match cost(&choices[index]) {
             cost if cost <= left => left -= cost,
-            _ => choices[index] = Err(Obstacle::Cost),
+            _ => choices[index] = choices[index].clone().and_then(|it| Err(it.over_budget.clone())),
         }
     }
     for index in order {

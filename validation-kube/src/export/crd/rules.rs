@@ -1,71 +1,75 @@
-//! A check as entries of `x-kubernetes-validations`.
+//! A constraint as entries of `x-kubernetes-validations`.
 
 use serde_json::{Value as Json, json};
+use validation_cel::is_identifier;
 use validation_runtime::Reason;
 
 use super::RULE_BUDGET;
 use super::anchor::{Anchor, anchors};
 use crate::export::Obstacle;
-use crate::export::cel::print::{one_line, path_step};
-use crate::export::cel::{Dialect, Expr, TRUE, cost, steps, word};
-use crate::export::check::{Check, Input, Test};
-use crate::export::place::Step;
+use crate::export::cel::cost::{self, Size};
+use crate::export::cel::{Dialect, Expr, TRUE, printable, word};
 use crate::export::render::{Ratchet, Renderer};
+use crate::export::report::Loss;
+use crate::export::site::{Cap, MANY};
+use crate::model::schema::{RULES, node_at};
+use crate::model::{self, Constraint, Input, Place, Scalar, Schema, Step, Test};
 
-/// One way to write a check.
+/// One way to write a constraint.
 pub(super) struct Candidate {
     pub cost: f64,
-    pointer: String,
+    /// What to say if there is no room for it.
+    pub over_budget: Loss,
+    place: Place,
     rules: Vec<Json>,
+    cap: Option<Loss>,
 }
 
 /// A rule, and whether its `oldSelf` is an optional.
 type Form = (Expr, bool);
 
-/// The ways to write a check that the API server would take, the most faithful first.
-pub(super) fn candidates(schema: &Json, check: &Check) -> Result<Vec<Candidate>, Obstacle> {
-    let anchors = anchors(schema, check);
-    // An error on a scalar may quote it.
-    let is_discreet =
-        |anchor: &&Anchor| !check.subject.is_sensitive() || anchor.value.shape.scalar().is_none();
-    let anchor = anchors.iter().rfind(is_discreet).unwrap_or(&anchors[0]);
-    let written: Vec<_> =
-        forms(anchor, check).iter().map(|forms| Candidate::new(anchor, check, forms)).collect();
-    let obstacle = written.iter().rev().find_map(|candidate| candidate.as_ref().err().copied());
-    let candidates: Vec<_> = written.into_iter().flatten().collect();
-    match obstacle {
-        Some(obstacle) if candidates.is_empty() => Err(obstacle),
-        _ => {
-            // A valid write never gets as far as ratcheting.
-            let valid = anchor.render(check, Ratchet::Off);
-            steps::limit(&valid, ["self", "oldSelf"], anchor.value.schema).map(|()| candidates)
-        }
-    }
+/// Where the rules for a constraint stand. `None` if it is to have none.
+pub(super) fn anchor<'a>(schema: &'a Json, constraint: &Constraint, dialect: Dialect) -> Option<Anchor<'a>> {
+    let mut anchors = (!constraint.source.is_native()).then(|| anchors(schema, constraint, dialect))?.into_iter();
+    // An error on a single value quotes it.
+    let is_discreet = |Anchor { place, value, .. }: &Anchor| {
+        !place.has_secret_path() && (!place.is_sensitive() || matches!(value.schema.type_name(), "object" | "array"))
+    };
+    let root = anchors.next();
+    anchors.rfind(is_discreet).or(root)
 }
 
-fn forms(anchor: &Anchor, check: &Check) -> Vec<Vec<Form>> {
-    let on_create = Renderer::CREATE.check(check, &anchor.scope(word("self")));
-    let plain = vec![(on_create.clone(), false)];
+/// The ways to write a constraint that the API server would take, the most faithful first. All its
+/// runs in one request may take this many `steps`.
+pub(super) fn candidates(schema: &Json, anchor: &Anchor, constraint: &Constraint, steps: f64) -> Result<Vec<Candidate>, Loss> {
+    let cap = anchor.site().cap(constraint, steps / anchor.runs().min(MANY));
+    let forms = forms(anchor, constraint, cap.as_ref().unwrap_or(&Cap::default()));
+    let wordings = if anchor.site().message(constraint, "", anchor.paired).is_some() { &[true, false][..] } else { &[false] };
+    let written = forms.iter().flat_map(|forms| wordings.iter().map(|computed| Candidate::new(Schema(schema), anchor, constraint, forms, *computed)));
+    let (candidates, failures): (Vec<_>, Vec<_>) = written.partition(Result::is_ok);
+    if let Some(Err(loss)) = failures.into_iter().next_back().filter(|_| candidates.is_empty()) {
+        return Err(loss);
+    }
+    let cap = cap?.loss(&anchor.place);
+    Ok(candidates.into_iter().flatten().map(|it| Candidate { cap: cap.clone(), ..it }).collect())
+}
+
+fn forms(anchor: &Anchor, constraint: &Constraint, cap: &Cap) -> Vec<Vec<Form>> {
+    let site = anchor.site();
+    let plain = vec![(site.on_create(constraint, cap), false)];
     if !anchor.paired {
         return vec![plain];
     }
-    if check.test.is_transition() {
-        let form = |ratchet| vec![(anchor.render(check, ratchet), false)];
-        return [Ratchet::Semantic, Ratchet::Verbatim].map(form).into();
-    }
     // One rule could do for both, but through an optional `oldSelf` a null field is present and
     // the cost estimator loses all bounds.
-    let unless_stored = word("oldSelf").call("hasValue", []) | on_create.clone();
-    let ratcheting = [Ratchet::Semantic, Ratchet::Verbatim]
-        .map(|ratchet| vec![(unless_stored.clone(), true), (anchor.render(check, ratchet), false)]);
+    let unless_stored = word("oldSelf").call("hasValue", []) | plain[0].0.clone();
+    let ratcheting = [Ratchet::Semantic, Ratchet::Verbatim].map(|ratchet| vec![(unless_stored.clone(), true), (site.on_update(constraint, ratchet, cap), false)]);
     // The API server ratchets a rule on its whole node, unless evaluating it fails.
-    let reads_only_node = anchor.place == check.subject
-        && check.inputs == [Input::Value(check.subject.clone())]
-        && !matches!(check.test, Test::Unique { .. })
-        && anchor.render(check, Ratchet::Off) == on_create;
-    let is_simple = anchor.value.shape.scalar().is_some()
-        && anchor.value.is_plain()
-        && !matches!(check.test, Test::Cel(_));
+    let reads_only_node = anchor.place == constraint.subject
+        && constraint.inputs == [Input::Value(constraint.subject.clone())]
+        && !matches!(constraint.test, Test::Unique(_))
+        && site.render(constraint, Ratchet::Off) == Renderer::CREATE.check(constraint, &site.new);
+    let is_simple = anchor.value.shape.scalar().is_some_and(|it| it != Scalar::Float) && anchor.value.is_plain() && !matches!(constraint.test, Test::Cel(_));
     match (reads_only_node, is_simple) {
         (true, true) => vec![plain],
         (true, false) => ratcheting.into_iter().chain([plain]).collect(),
@@ -74,39 +78,64 @@ fn forms(anchor: &Anchor, check: &Check) -> Vec<Vec<Form>> {
 }
 
 impl Candidate {
-    fn new(anchor: &Anchor, check: &Check, forms: &[Form]) -> Result<Self, Obstacle> {
-        let mut candidate = Self { cost: 0.0, pointer: anchor.pointer.clone(), rules: Vec::new() };
+    fn new(root: Schema, anchor: &Anchor, constraint: &Constraint, forms: &[Form], computes_message: bool) -> Result<Self, Loss> {
+        let (site, mut rules, mut costs, mut unbounded) = (anchor.site(), Vec::new(), Vec::new(), Vec::new());
+        let mut spend = |(expr, text): (Expr, String)| {
+            let (cost, open) = cost::of(&expr, anchor.value.schema, Size::Estimated(anchor.value.dialect.minor));
+            costs.push(cost * anchor.runs());
+            unbounded.extend(open);
+            Json::from(text)
+        };
         for (expr, optional) in forms.iter().filter(|(expr, _)| *expr != TRUE) {
-            let mut rule = error(anchor, check);
-            rule["rule"] = expr.print(Dialect::Crd)?.into();
+            let mut rule = error(anchor, constraint);
+            rule["rule"] = spend(site.print(constraint, expr, *optional)?);
             if *optional {
                 rule["optionalOldSelf"] = true.into();
             }
-            let cost = cost::of_rule(expr, anchor.value.schema) * anchor.runs();
-            if cost > RULE_BUDGET {
-                return Err(Obstacle::Cost);
+            if computes_message && let Some(message) = site.message(constraint, "", !optional && expr.contains(&word("oldSelf"))) {
+                rule["messageExpression"] = spend(message);
             }
-            candidate.cost += cost;
-            candidate.rules.push(rule);
+            rules.push(rule);
         }
-        Ok(candidate)
+        let over_budget = over_budget(root, anchor, &unbounded);
+        if costs.iter().any(|cost| *cost > RULE_BUDGET) {
+            return Err(over_budget);
+        }
+        Ok(Self { cost: costs.iter().sum(), over_budget, place: anchor.place.clone(), rules, cap: None })
     }
 
-    pub fn add_to(&self, schema: &mut Json) {
-        if let Some(node) = schema.pointer_mut(&self.pointer) {
-            self.rules
-                .iter()
-                .for_each(|rule| super::push(node, "x-kubernetes-validations", rule.clone()));
-        }
+    /// Gives the size up to which it is checked.
+    pub fn add_to(&self, schema: &mut Json) -> Option<Loss> {
+        let node = node_at(schema, &self.place)?;
+        self.rules.iter().for_each(|rule| super::push(node, RULES, rule.clone()));
+        self.cap.clone()
     }
 }
 
+/// Names the values that lack a bound: the collections around a rule, and what it `reads`.
+fn over_budget(root: Schema, anchor: &Anchor, reads: &[Schema]) -> Loss {
+    let around = (1..anchor.place.depth()).map(|depth| anchor.place.prefix(depth)).filter(|it| it.shape().is_collection() && root.at(it).is_unbounded());
+    let below = reads.iter().filter_map(|node| anchor.value.schema.way_to(*node));
+    let below = below.map(|way| model::path(anchor.place.steps().chain(way.iter().map(|it| &it.0))));
+    let paths = std::collections::BTreeSet::from_iter(around.map(|it| it.to_string()).chain(below));
+    Loss { obstacle: if paths.is_empty() { Obstacle::Cost } else { Obstacle::Unbounded }, detail: Vec::from_iter(paths).join(", ") }
+}
+
+/// A field as a step of a `fieldPath`.
+fn path_step(field: &str) -> Option<String> {
+    if is_identifier(field) {
+        return Some(format!(".{field}"));
+    }
+    let plain = |c: char| c.is_ascii_graphic() && !matches!(c, '\'' | '\\');
+    (!field.is_empty() && field.chars().all(plain)).then(|| format!("['{field}']"))
+}
+
 /// The fields of a rule that make up its error.
-fn error(anchor: &Anchor, check: &Check) -> Json {
+fn error(anchor: &Anchor, constraint: &Constraint) -> Json {
     // `fieldPath` leads through fields only. The message names what lies beyond.
-    let below = &check.at.0[anchor.place.depth().min(check.at.depth())..];
+    let below = &constraint.at.0[anchor.place.depth().min(constraint.at.depth())..];
     let mut schema = anchor.value.schema;
-    let mut steps = below.iter().map(|(step, _)| step).filter(|step| !step.stays()).peekable();
+    let mut steps = below.iter().map(|(step, _)| step).filter(|step| !step.stays() && !matches!(step, Step::Matching(_) | Step::Total(_))).peekable();
     let mut path = String::new();
     while let Some(name) = steps.peek().and_then(|step| step.field())
         && let Some(step) =
@@ -116,16 +145,17 @@ fn error(anchor: &Anchor, check: &Check) -> Json {
         steps.next();
     }
     let message = match steps.next() {
-        Some(Step::Keys) => format!("each key {}", check.message),
-        Some(_) => format!("{} {}", check.at, check.message),
-        None => check.message.clone(),
+        Some(Step::Keys) => format!("each key {}", constraint.message),
+        Some(_) => format!("{} {}", constraint.at, constraint.message),
+        None => constraint.message.clone(),
     };
-    let mut rule = json!({"message": one_line(message.trim())});
+    let mut rule = json!({"message": printable(message.trim())});
     if !path.is_empty() {
         rule["fieldPath"] = path.into();
     }
-    if matches!(check.reason, Reason::Required | Reason::Forbidden | Reason::Duplicate) {
-        rule["reason"] = check.reason.as_str().into();
+    // With `Duplicate` the API server would drop the message.
+    if matches!(constraint.reason, Reason::Required | Reason::Forbidden) {
+        rule["reason"] = constraint.reason.as_str().into();
     }
     rule
 }

@@ -3,16 +3,16 @@
 
 use serde_json::Value as Json;
 
-use crate::export::check::{Check, Input};
-use crate::export::schema::node_at;
+use crate::model::schema::{each_node, node_at};
+use crate::model::{Constraint, Input};
 
-/// Makes the times that `check` reads refuse those letters.
-pub(super) fn keep_readable(schema: &mut Json, check: &Check) {
-    for input in &check.inputs {
-        if let Input::Value(place) = input
+/// Makes the times that `constraint` reads refuse those letters.
+pub(super) fn keep_readable(schema: &mut Json, constraint: &Constraint) {
+    for input in &constraint.inputs {
+        if let Input::Value(place) | Input::Parts(place, _) = input
             && let Some(node) = node_at(schema, place)
         {
-            restrict(node);
+            each_node(node, &mut restrict);
         }
     }
 }
@@ -20,12 +20,5 @@ pub(super) fn keep_readable(schema: &mut Json, check: &Check) {
 fn restrict(node: &mut Json) {
     if node["format"] == "date-time" && node["pattern"].is_null() {
         node["pattern"] = "^[^tz]*$".into();
-    }
-    for (keyword, inner) in node.as_object_mut().into_iter().flatten() {
-        match (keyword.as_str(), inner) {
-            ("properties", Json::Object(fields)) => fields.values_mut().for_each(restrict),
-            ("items" | "additionalProperties", inner) => restrict(inner),
-            _ => {}
-        }
     }
 }

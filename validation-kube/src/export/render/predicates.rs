@@ -1,97 +1,114 @@
 //! What each test asks of its subject.
 
-use validation_runtime::describe::{GroupKind, Limit, Literal, Transition};
+use validation_language::formats::{Format, Part};
+use validation_language::parse::Unit;
+use validation_language::tags::{Counted, Quorum, Relation, Takes, ValueTag};
+use validation_runtime::describe::{Argument, Literal};
 
-use super::{Renderer, Scope, Value};
+use super::{Scope, Value, lists, user};
 use crate::export::Obstacle;
-use crate::export::cel::{Dialect, Expr, Op, TRUE, any, constant, count};
-use crate::export::check::{Operand, Test};
-use crate::export::shape::{Kind, Scalar, Unit};
+use crate::export::cel::{Expr, Infix, Macro, TRUE, any, constant, count, function, word};
+use crate::model::{Kind, Scalar, Test};
 
 /// `old` is the subject's counterpart, for a transition test.
 pub(super) fn holds<'a>(test: &Test, new: &Scope<'a>, old: Option<&Scope<'a>>) -> Expr {
-    let value = &assumed(test, new.value());
-    let stored = old.map(|old| assumed(test, old.value()));
-    match (test, &stored) {
-        (Test::Set(true), _) => value.is_set(),
-        (Test::Set(false), _) => !value.is_set(),
-        (Test::Compare(sign, operand), _) => {
-            against(value, operand, new, |a, b| compare(a, sign, b))
+    let (value, stored) = (&assumed(test, new.value()), old.map(|old| assumed(test, old.value())));
+    let named = |name: &String| [Literal::String(name.clone())];
+    match test {
+        Test::Nothing => TRUE,
+        Test::Value(tag, argument) => on_value(*tag, argument, value, stored.as_ref()),
+        Test::Related(tag, place, or) => {
+            let other = new.get(place);
+            let otherwise = or.as_ref().map_or(TRUE, |literal| against(*tag, value, &other.literal(literal)));
+            other.is_some().choose(against(*tag, value, &other), otherwise)
         }
-        (Test::MultipleOf(operand), _) => against(value, operand, new, is_multiple),
-        (Test::Size(limit, size), _) => value.read(|it| within(it, *limit, *size)),
-        (Test::Matches(pattern, true), _) => value.read(|it| it.text().matches(pattern)),
-        (Test::Matches(pattern, false), _) => value.read(|it| !it.text().matches(pattern)),
-        (Test::Function(function), _) => value.read(function),
-        (Test::Library(name), _) => {
-            let validator = Op::Function(format!("format.{name}")).of([]);
+        Test::Part(part) => value.read(|it| has_part(it, *part)),
+        Test::Validator(format) => {
+            let validator = function(&format!("format.{}", format.validator.unwrap_or_default()), []);
             !validator.call("validate", [value.text()]).call("hasValue", [])
         }
-        (Test::Among(values, true), _) => value.is_among(values),
-        (Test::Among(values, false), _) => !value.is_among(values),
-        (Test::Unique { .. }, _) => copies_within(value, |_| constant(1)),
-        (Test::KeyOf(place), _) => names_an_item(value, &new.get(place).or_empty()),
-        (Test::Group(kind, members), _) => {
-            let set = members.iter().map(|member| new.get(member).is_set());
-            match kind {
-                GroupKind::Union => count(set).equals(constant(1)),
-                GroupKind::ZeroOrOneOf => count(set).infix("<=", constant(1)),
-                GroupKind::AtLeastOneOf => any(set),
+        Test::Excludes(name) => !value.is_among(&named(name)),
+        Test::Unique(identity) => lists::is_unique(value, identity),
+        Test::KeyOf { wanted, holder } => lists::names_an_item(value, &new.get(holder).or_empty()).equals((*wanted).into()),
+        Test::Group(quorum, members) => {
+            let set = members.iter().map(|member| new.get(&member.place).is_set());
+            match quorum {
+                Quorum::ExactlyOne => count(set).equals(constant(1)),
+                Quorum::AtMostOne => count(set).infix(Infix::LessOrEqual, constant(1)),
+                Quorum::AtLeastOne => any(set),
             }
         }
-        (Test::Holds(guard), _) => Renderer::CREATE.guard(guard, new),
-        (Test::Cel(rule), _) => rule.convert(value, stored.as_ref()),
-        (Test::Impossible(obstacle), _) => (*obstacle).into(),
-        (Test::Immutable, Some(stored)) => value.equals(stored),
-        (Test::Update(transition), Some(stored)) => allows(*transition, value, stored),
-        (Test::Monotonic, Some(stored)) => parsed_pair(value, stored, |a, b| a.compare(">=", b)),
-        (Test::Immutable | Test::Update(_) | Test::Monotonic, None) => TRUE,
+        Test::Selected { discriminator, member, name, is_partial } => {
+            let (discriminator, is_set) = (new.get(discriminator), new.get(&member.place).is_set());
+            let is_named = discriminator.is_among(&named(name));
+            if *is_partial { !is_set | !discriminator.is_set() | is_named } else { is_named.equals(is_set) }
+        }
+        Test::Dependency { other, required } => !value.is_set() | new.get(other).is_set().equals((*required).into()),
+        Test::OnlyIn { discriminator, modes } => new.get(discriminator).is_among(modes) | !value.is_set(),
+        Test::Cel(rule) => user::convert(&rule.rule, rule.optional_old_self, value, stored.as_ref()),
+        Test::Readable(_) => Obstacle::Reader.into(),
+        Test::Custom(_) => Obstacle::Rust.into(),
+        Test::Unknown => Obstacle::Unsupported.into(),
     }
 }
 
 /// The subject, given that it is judged.
-fn assumed<'a>(test: &Test, value: &Value<'a>) -> Value<'a> {
+pub(super) fn assumed<'a>(test: &Test, value: &Value<'a>) -> Value<'a> {
     let known = !test.sees_none() && !value.defaulted && !value.shape.is_collection();
-    Value {
-        reached: TRUE,
-        present: if known { TRUE } else { value.present.clone() },
-        ..value.clone()
+    Value { reached: TRUE, present: if known { TRUE } else { value.present.clone() }, ..value.clone() }
+}
+
+fn on_value<'a>(tag: ValueTag, argument: &Argument, new: &Value<'a>, old: Option<&Value<'a>>) -> Expr {
+    use ValueTag::*;
+    let if_stored = |allows: &dyn Fn(&Value<'a>) -> Expr| old.map_or(TRUE, allows);
+    let matches = || new.read(|it| if let Argument::Text(pattern) = argument { it.text().matches(pattern) } else { TRUE });
+    match (tag, argument) {
+        (_, Argument::Constant(literal)) => against(tag, new, &new.literal(literal)),
+        (_, Argument::Size(size)) => within(new, tag, *size),
+        (_, Argument::Values(values)) => new.is_among(values),
+        (Optional, _) => TRUE,
+        (Required, _) => new.is_set(),
+        (Forbidden, _) => !new.is_set(),
+        (Pattern, _) => matches(),
+        (NotPattern, _) => !matches(),
+        (Immutable, _) => if_stored(&|old| new.repairs(old)),
+        (Monotonic, _) => if_stored(&|old| against(Minimum, new, old)),
+        (NoSet, _) => if_stored(&|old| old.is_set() | !new.is_set()),
+        (NoUnset, _) => if_stored(&|old| !old.is_set() | new.is_set() | old.is_malformed()),
+        (NoModify, _) => if_stored(&|old| !old.is_set() | !new.is_set() | new.repairs(old)),
+        (NoAddItem, _) => if_stored(&|old| lists::is_subset(new, old, false)),
+        (NoRemoveItem, _) => if_stored(&|old| lists::is_subset(old, new, true)),
+        (
+            Minimum | Maximum | ExclusiveMinimum | ExclusiveMaximum | MultipleOf | Neq | MinLength | MaxLength | MaxBytes
+            | MinItems | MaxItems | MinProperties | MaxProperties | EnumValues | Format,
+            _,
+        ) => Obstacle::Unsupported.into(),
     }
 }
 
-type Relation<'r, 'a> = &'r dyn Fn(&Value<'a>, &Value<'a>) -> Expr;
-
-fn against<'a>(
-    value: &Value<'a>,
-    operand: &Operand,
-    scope: &Scope<'a>,
-    relation: impl Fn(&Value<'a>, &Value<'a>) -> Expr,
-) -> Expr {
-    let relation: Relation = &relation;
-    let fixed = |other: Value<'a>| value.read(|it| !it.parses() | relation(it, &other));
-    match operand {
-        Operand::Literal(literal) => fixed(value.literal(literal)),
-        Operand::Field { place, or } => {
-            let other = scope.get(place);
-            let otherwise = or.as_ref().map_or(TRUE, |literal| fixed(other.literal(literal)));
-            other.is_some().choose(parsed_pair(value, &other, relation), otherwise)
-        }
-    }
+/// `None` for a relation that is no comparison.
+fn sign(relation: Relation) -> Option<Infix> {
+    Some(match relation {
+        Relation::AtLeast => Infix::GreaterOrEqual,
+        Relation::AtMost => Infix::LessOrEqual,
+        Relation::Above => Infix::Greater,
+        Relation::Below => Infix::Less,
+        Relation::Differs => Infix::NotEqual,
+        Relation::MultipleOf => return None,
+    })
 }
 
 /// A string that does not parse passes, as its format refuses it.
-fn parsed_pair<'a>(
-    a: &Value<'a>,
-    b: &Value<'a>,
-    relation: impl Fn(&Value<'a>, &Value<'a>) -> Expr,
-) -> Expr {
-    a.read(|a| b.read(|b| !a.parses() | !b.parses() | relation(a, b)))
-}
-
-fn compare<'a>(value: &Value<'a>, sign: &'static str, other: &Value<'a>) -> Expr {
-    let Kind::Enum(variants) = &value.shape.kind else { return value.compare(sign, other) };
-    let names = variants.iter().map(|v| [Literal::String(v.described.name.clone())]);
-    !any(names.map(|name| value.is_among(&name) & other.is_among(&name)))
+fn against<'a>(tag: ValueTag, value: &Value<'a>, other: &Value<'a>) -> Expr {
+    let stands = |a: &Value<'a>, b: &Value<'a>| match (tag.relation().and_then(sign), &a.shape.kind) {
+        (None, _) => is_multiple(a, b),
+        (Some(_), Kind::Enum(variants)) => {
+            let names = variants.iter().map(|it| [Literal::String(it.name.clone())]);
+            !any(names.map(|name| a.is_among(&name) & b.is_among(&name)))
+        }
+        (Some(sign), _) => a.compare(sign, b),
+    };
+    value.read(|a| other.read(|b| !a.parses() | !b.parses() | stands(a, b)))
 }
 
 fn is_multiple(value: &Value, step: &Value) -> Expr {
@@ -102,103 +119,43 @@ fn is_multiple(value: &Value, step: &Value) -> Expr {
     };
     let is_zero = |number: Expr| number.equals(constant(0));
     is_zero(number(step))
-        .choose(is_zero(number(value)), is_zero(number(value).infix("%", number(step))))
+        .choose(is_zero(number(value)), is_zero(number(value).infix(Infix::Remainder, number(step))))
 }
 
-fn within(value: &Value, limit: Limit, size: u64) -> Expr {
-    let measure = match &value.shape.kind {
-        Kind::List(list) if list.is_rust_set => return within_set(value, limit, size),
-        Kind::Scalar(Scalar::Typed(Unit::Bytes)) => {
-            return bounded(value.decoded_size(), limit, size);
-        }
-        _ if value.shape.is_collection() => value.wire.clone(),
-        _ if limit == Limit::MaxBytes => value.text().through("bytes"),
-        _ => value.text(),
+fn within(value: &Value, tag: ValueTag, size: u64) -> Expr {
+    let Takes::Size(relation, counted) = tag.spec().takes else { return Obstacle::Unsupported.into() };
+    let is_least = relation == Relation::AtLeast;
+    let measure = |it: &Value| match &it.shape.kind {
+        Kind::List(list) if list.is_rust_set => distinct_items(it, is_least && size <= 1).size(),
+        Kind::Scalar(Scalar::Typed(Unit::Bytes)) => it.decoded_size(),
+        _ if it.shape.is_collection() => it.wire.clone().size(),
+        _ if counted == Counted::Bytes => it.text().through("bytes").size(),
+        _ => it.text().size(),
     };
-    bounded(measure.through("size"), limit, size)
+    let sign = if is_least { Infix::GreaterOrEqual } else { Infix::LessOrEqual };
+    let fits = value.read(|it| measure(it).infix(sign, constant(size.min(i64::MAX as u64))));
+    if value.shape.empty_counts { !value.is_there() | fits } else { fits }
 }
 
 /// A Rust set holds one of each item that was sent.
-fn within_set(set: &Value, limit: Limit, size: u64) -> Expr {
-    let Kind::List(list) = &set.shape.kind else { return TRUE };
+fn distinct_items(set: &Value, repeats_are_moot: bool) -> Expr {
     let sent = set.wire.clone();
-    let exact = set.schema.list_type() == "set"
-        || (limit == Limit::MinItems && size <= 1)
-        || matches!(sent, Expr::Const(_));
-    let distinct = match set.dialect {
-        Dialect::Crd if exact => sent,
-        Dialect::Policy if set.element(&list.item, TRUE).is_plain() => {
-            let first =
-                |[index, item]: [Expr; 2]| sent.clone().call("indexOf", [item]).equals(index);
-            sent.clone().bind("transformList", first).each("filter", |is_first| is_first)
+    match set.shape.element() {
+        _ if repeats_are_moot || sent.is_constant() || (set.dialect.is_crd && set.schema.list_type() == "set") => sent,
+        Some(item) if !set.dialect.is_crd && set.element(item, TRUE).is_plain() => {
+            let first = |[index, item]: [Expr; 2]| sent.clone().call("indexOf", [item]).equals(index);
+            sent.clone().bind(Macro::TransformList, first).each(Macro::Filter, |is_first| is_first)
         }
         _ => Obstacle::Repeats.into(),
-    };
-    bounded(distinct.through("size"), limit, size)
-}
-
-fn bounded(measure: Expr, limit: Limit, size: u64) -> Expr {
-    let least = matches!(limit, Limit::MinLength | Limit::MinItems | Limit::MinProperties);
-    measure.infix(if least { ">=" } else { "<=" }, constant(size.min(i64::MAX as u64)))
-}
-
-pub(super) fn no_new_repeats<'a>(new: &Value<'a>, old: &Value<'a>) -> Expr {
-    copies_within(new, |item| copies(old, item))
-}
-
-/// Whether each item has one copy, or no more than `allowed`.
-fn copies_within<'a>(list: &Value<'a>, allowed: impl Fn(&Value<'a>) -> Expr) -> Expr {
-    let Kind::List(identity) = &list.shape.kind else { return Obstacle::Unsupported.into() };
-    // Repeats vanish when a Rust set is read.
-    if identity.is_rust_set && identity.keys.is_empty() {
-        return TRUE;
-    }
-    let list = Value { reached: TRUE, ..list.clone() };
-    list.read(|list| {
-        list.each("all", |item| {
-            let single = list.each("exists_one", |other| item.identifies(&other, identity));
-            match allowed(&item) {
-                one if one == constant(1) => single,
-                allowed => single | copies(list, &item).infix("<=", allowed),
-            }
-        })
-    })
-}
-
-fn copies<'a>(list: &Value<'a>, item: &Value<'a>) -> Expr {
-    let Kind::List(identity) = &list.shape.kind else { return Obstacle::Unsupported.into() };
-    list.count(|other| item.identifies(&other, identity))
-}
-
-fn names_an_item<'a>(name: &Value<'a>, holder: &Value<'a>) -> Expr {
-    name.read(|name| match &holder.shape.kind {
-        Kind::List(list) => holder.each("exists", |item| match list.keys.first() {
-            Some(key) => name.equals(&item.member(key)),
-            None => name.equals(&item),
-        }),
-        _ if name.shape.unit().is_some() => Obstacle::Unsupported.into(),
-        _ if name.shape.scalar() == Some(Scalar::Integer) => {
-            holder.holds(name.parsed().through("string"))
-        }
-        _ => holder.holds(name.parsed()),
-    })
-}
-
-fn allows<'a>(transition: Transition, new: &Value<'a>, old: &Value<'a>) -> Expr {
-    match transition {
-        Transition::NoSet => old.is_set() | !new.is_set(),
-        Transition::NoUnset => !old.is_set() | new.is_set(),
-        Transition::NoModify => !old.is_set() | !new.is_set() | new.equals(old),
-        Transition::NoAddItem => is_subset(new, old),
-        Transition::NoRemoveItem => is_subset(old, new),
     }
 }
 
-fn is_subset<'a>(these: &Value<'a>, those: &Value<'a>) -> Expr {
-    let Kind::List(list) = &these.shape.kind else {
-        return these.read(|map| map.wire.clone().each("all", |key| those.holds(key)));
-    };
-    // The search is quadratic, so a list that did not change is spared it.
-    these.is_verbatim(those)
-        | these.each("all", |item| those.each("exists", |other| item.identifies(&other, list)))
+fn has_part(value: &Value, part: Part) -> Expr {
+    match part {
+        // CEL cannot ask whether a time or a duration is in range, but fails on one that is not.
+        Part::InRange => value.parsed().through("type").infix(Infix::NotEqual, word("string")),
+        Part::Rule(source) => validation_cel::Rule::new(source).map_or(Obstacle::Unsupported.into(), |rule| user::convert(&rule, false, value, None)),
+        Part::Keyword(name) if let Some((text, format)) = value.wire.text().zip(Format::named(name)) => format.accepts(text).into(),
+        Part::Longest(_) | Part::Matches(_) | Part::Lacks(_) | Part::Keyword(_) | Part::Inexpressible => Obstacle::Inexpressible.into(),
+    }
 }

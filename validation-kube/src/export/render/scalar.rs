@@ -1,15 +1,14 @@
 //! Single values, once [read](Value::read): their text, their CEL type and their order.
 
-use std::rc::Rc;
-
 use serde_json::{Value as Json, json};
+use validation_language::formats::Format;
+use validation_language::parse::Unit;
 use validation_runtime::describe::Literal;
 
 use super::Value;
-use crate::export::cel::{Dialect, Expr, TRUE, constant};
-use crate::export::schema::Schema;
-use crate::export::shape::{Kind, Scalar, Shape, Unit};
-use crate::export::{Obstacle, formats};
+use crate::export::Obstacle;
+use crate::export::cel::{Expr, Infix, TRUE, constant};
+use crate::model::{Kind, Scalar, Shape};
 
 impl Value<'_> {
     /// A constant of this value's type.
@@ -24,26 +23,29 @@ impl Value<'_> {
             }
             (Literal::Integer(_) | Literal::Float(_), _) => Scalar::Float,
             (Literal::Bool(_), _) => Scalar::Bool,
-            (Literal::String(_), _) => Scalar::Text,
+            _ => Scalar::Text,
         };
-        let json = match literal {
-            Literal::Integer(number) if self.shape.unit().is_some() => {
-                Some(number.to_string().into())
-            }
-            Literal::Integer(number) if scalar == Scalar::Float => Some(json!(*number as f64)),
+        let wire = self.literal_json(literal).map_or(Obstacle::Arithmetic.into(), constant);
+        self.computed(&Shape::new(Kind::Scalar(scalar)).into(), wire)
+    }
+
+    /// How a constant of this value's type is written.
+    pub fn literal_json(&self, literal: &Literal) -> Option<Json> {
+        match literal {
+            Literal::Integer(number) if self.shape.unit().is_some() => Some(number.to_string().into()),
+            Literal::Integer(number) if self.shape.scalar() == Some(Scalar::Float) => Some(json!(*number as f64)),
             Literal::Integer(number) => i64::try_from(*number).ok().map(Json::from),
             Literal::Float(number) => number.is_finite().then(|| json!(number)),
             Literal::Bool(value) => Some(json!(value)),
             Literal::String(text) => Some(json!(text)),
-        };
-        let wire = json.map_or(Obstacle::Arithmetic.into(), constant);
-        Self::new(Dialect::Policy, Rc::new(Shape::new(Kind::Scalar(scalar))), Schema::UNKNOWN, wire)
+            _ => None,
+        }
     }
 
     /// The type that the API server has already given to a string.
     pub fn retyped(&self) -> Option<Unit> {
-        let typed = self.dialect == Dialect::Crd && !matches!(self.wire, Expr::Const(_));
-        formats::unit(self.schema.format()).filter(|unit| typed && *unit != Unit::Quantity)
+        let typed = self.dialect.is_crd && !self.wire.is_constant();
+        Format::named(self.schema.format()).and_then(|it| it.unit).filter(|unit| typed && *unit != Unit::Quantity)
     }
 
     pub fn text(&self) -> Expr {
@@ -65,14 +67,14 @@ impl Value<'_> {
             (_, Some(Unit::Quantity)) => self.text().through("quantity"),
             (_, Some(Unit::Duration)) => self.text().through("duration"),
             // jiff also reads `t` and `z`.
-            (Some(Scalar::Typed(Unit::Time)), _) if self.wire.known().is_none() => {
+            (Some(Scalar::Typed(Unit::Time)), _) if !self.wire.is_constant() => {
                 self.text().call("upperAscii", []).through("timestamp")
             }
             (_, Some(Unit::Time)) => self.text().through("timestamp"),
             (_, Some(Unit::Date)) => {
-                self.text().infix("+", constant("T00:00:00Z")).through("timestamp")
+                self.text().infix(Infix::Add, constant("T00:00:00Z")).through("timestamp")
             }
-            (Some(Scalar::Float), _) if self.dialect == Dialect::Policy => {
+            (Some(Scalar::Float), _) if !self.dialect.is_crd => {
                 self.wire.clone().through("double")
             }
             (None, _) if matches!(self.shape.kind, Kind::Unknown) => Obstacle::Opaque.into(),
@@ -82,25 +84,22 @@ impl Value<'_> {
 
     /// How many bytes a base64 string stands for.
     pub fn decoded_size(&self) -> Expr {
-        let digits = self.text().call("replace", [constant("="), constant("")]).through("size");
-        digits.infix("*", constant(3)).infix("/", constant(4))
+        let digits = self.text().call("replace", [constant("="), constant("")]).size();
+        digits.infix(Infix::Multiply, constant(3)).infix(Infix::Divide, constant(4))
     }
 
     /// Whether [`parsed`](Self::parsed) works. If not, its format reports that.
     pub fn parses(&self) -> Expr {
         match (self.shape.scalar(), self.shape.unit()) {
-            (_, Some(Unit::Quantity)) if matches!(self.wire, Expr::Const(_)) => {
-                self.text().matches(formats::syntax(Unit::Quantity))
-            }
             (_, Some(Unit::Quantity)) => self.text().through("isQuantity"),
             (Some(Scalar::Formatted(unit)), _) if self.retyped().is_none() => {
-                self.text().matches(formats::syntax(unit))
+                Format::of(unit).syntax().map_or(TRUE, |syntax| self.text().matches(syntax))
             }
             _ => TRUE,
         }
     }
 
-    pub fn compare(&self, sign: &'static str, other: &Self) -> Expr {
+    pub fn compare(&self, sign: Infix, other: &Self) -> Expr {
         let is = |scalar| [self, other].iter().any(|side| side.shape.scalar() == Some(scalar));
         let convert = |side: &Self| match side.shape.scalar() {
             Some(Scalar::Integer) if is(Scalar::Float) => side.parsed().through("double"),

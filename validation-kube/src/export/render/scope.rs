@@ -1,10 +1,9 @@
-//! Walks from the value that an expression starts at to a check's subject, in both objects.
+//! Walks from the value that an expression starts at to a constraint's subject, in both objects.
 
 use super::Value;
 use crate::export::Obstacle;
-use crate::export::cel::{Expr, FALSE, TRUE};
-use crate::export::place::{Place, Step};
-use crate::export::shape::Kind;
+use crate::export::cel::{Expr, FALSE, Macro, TRUE};
+use crate::model::{Kind, Place, Step};
 
 /// The values on the way to a place in one object, from some depth on.
 #[derive(Clone)]
@@ -40,12 +39,17 @@ impl<'a> Scope<'a> {
         &self.values[self.values.len() - 1].value
     }
 
+    /// Where it has got to.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
     /// The value at a place that no further loop leads to.
     pub fn get(&self, place: &Place) -> Value<'a> {
         let Some(scope) = self.toward(place) else {
             let out_of_reach = || Obstacle::OutOfReach.into();
             let (shape, wire, present) = (place.shape().clone(), out_of_reach(), out_of_reach());
-            return Value { shape, wire, present, defaulted: false, ..self.value().clone() };
+            return Value { shape, wire, present, defaulted: false, selection: None, ..self.value().clone() };
         };
         let rest = &place.0[scope.place.depth()..];
         rest.iter().fold(scope.value().clone(), |value, (step, shape)| value.step(step, shape))
@@ -53,7 +57,7 @@ impl<'a> Scope<'a> {
 
     /// As much of this scope as is on the way to `place`, with the shapes that `place` gives it.
     fn toward(&self, place: &Place) -> Option<Self> {
-        let depth = self.place.shared(place);
+        let depth = self.place.steps().zip(place.steps()).take_while(|(a, b)| a == b).count();
         let kept =
             self.values.len().checked_sub(self.place.depth() - depth).filter(|kept| *kept > 0)?;
         let mut values = self.values[..kept].to_vec();
@@ -73,11 +77,11 @@ impl<'a> Scope<'a> {
         let on = |value, key| scope.then(place, value, key).for_all(place, body);
         let value = scope.value();
         let each = match step {
-            Step::Items(key) => value.each("all", |item| {
+            Step::Items(key) => value.each(Macro::All, |item| {
                 !item.has_key(key) | on(Value { shape: shape.clone(), ..item }, None)
             }),
             Step::Values | Step::Keys => value.read(|map| {
-                map.wire.clone().each("all", |key| match step {
+                map.wire.clone().each(Macro::All, |key| match step {
                     Step::Keys => on(map.key(shape, key.clone()), Some(key)),
                     _ => on(map.element(shape, map.wire.clone().index(key.clone())), Some(key)),
                 })
@@ -104,7 +108,7 @@ impl<'a> Scope<'a> {
         let mine = &new.values[self.values.len()];
         let on = |value| self.then(place, value, None).for_counterpart(&new, place, same, body);
         let paired = match (step, &mine.key, &new.place.0[depth - 1].1.kind) {
-            (Step::Items(_), _, Kind::List(list)) => old.each("exists", |item| {
+            (Step::Items(_), _, Kind::List(list)) => old.each(Macro::Exists, |item| {
                 let item = Value { shape: shape.clone(), ..item };
                 let is_it = match same {
                     _ if !list.keys.is_empty() => mine.value.identifies(&item, list),

@@ -3,19 +3,19 @@
 use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
-use validation_runtime::describe::{Body, Literal, Representation};
+use validation_language::parse::Unit;
+use validation_runtime::describe::{Literal, Representation};
 
+use super::selection::Selection;
 use crate::export::Obstacle;
-use crate::export::cel::{Dialect, Expr, TRUE, all, any, constant, word};
-use crate::export::check::show;
-use crate::export::place::{Key, Step};
-use crate::export::schema::Schema;
-use crate::export::shape::{Kind, Missing, Scalar, Shape, Unit, Variant};
+use crate::export::cel::{Dialect, Expr, Infix, Macro, NULL, Op, TRUE, all, any, constant, word};
+use crate::model::Schema;
+use crate::model::{Kind, Missing, Opacity, Scalar, ShapeRef, Step, Variant};
 
 #[derive(Clone)]
 pub(in crate::export) struct Value<'a> {
     pub dialect: Dialect,
-    pub shape: Rc<Shape>,
+    pub shape: ShapeRef,
     pub schema: Schema<'a>,
     pub wire: Expr,
     /// Nothing on the way to it is `None`.
@@ -25,18 +25,20 @@ pub(in crate::export) struct Value<'a> {
     /// Whether serde puts a default in its place if it is not present. Otherwise it is `None`,
     /// or the schema requires it.
     pub defaulted: bool,
+    /// What it is made from, if it is only some of a list's items.
+    pub selection: Option<Rc<Selection<'a>>>,
 }
 
 impl<'a> Value<'a> {
-    pub fn new(dialect: Dialect, shape: Rc<Shape>, schema: Schema<'a>, wire: Expr) -> Self {
+    pub fn new(dialect: Dialect, shape: ShapeRef, schema: Schema<'a>, wire: Expr) -> Self {
         let hidden = shape
-            .hidden
-            .or((dialect == Dialect::Crd && !schema.is_typed()).then_some(Obstacle::Untyped));
+            .hidden.map(Obstacle::from)
+            .or((dialect.is_crd && !schema.is_typed()).then_some(Obstacle::Untyped));
         let wire = match (&wire, hidden) {
-            (Expr::Impossible(_), _) | (_, None) => wire,
+            (Expr::Gap(_), _) | (_, None) => wire,
             (_, Some(obstacle)) => obstacle.into(),
         };
-        Self { dialect, shape, schema, wire, reached: TRUE, present: TRUE, defaulted: false }
+        Self { dialect, shape, schema, wire, reached: TRUE, present: TRUE, defaulted: false, selection: None }
     }
 
     /// The same value, known to be there as `wire`.
@@ -68,7 +70,7 @@ impl<'a> Value<'a> {
         let zero = self.zero().filter(|_| !self.shape.optional);
         let differs = match zero {
             _ if self.shape.is_collection() => {
-                self.read(|it| it.wire.clone().through("size").infix(">", constant(0)))
+                self.read(|it| it.wire.clone().size().infix(Infix::Greater, constant(0)))
             }
             Some(Json::Bool(_)) => self.read(Self::parsed),
             Some(zero @ Json::String(_)) => {
@@ -86,7 +88,7 @@ impl<'a> Value<'a> {
         if self.present == TRUE || !(self.defaulted || self.shape.is_collection()) {
             return written;
         }
-        let default = match (self.schema.default(), &self.shape.missing) {
+        let default = match (self.schema.default(), &self.shape.missing()) {
             (Some(default), _) | (_, Missing::Is(default)) if !self.shape.optional => {
                 Some(default.clone())
             }
@@ -98,7 +100,7 @@ impl<'a> Value<'a> {
 
     /// Whether nothing can be said of it, as it may be missing and then be anything.
     pub fn has_unknown_default(&self) -> bool {
-        self.present.contains(&Obstacle::UnknownDefault.into())
+        [Obstacle::UnknownDefault, Obstacle::Converted].iter().any(|it| self.present.contains(&(*it).into()))
     }
 
     /// The value that counts as unset outside an `Option`.
@@ -115,7 +117,7 @@ impl<'a> Value<'a> {
     }
 
     /// Takes a step that leads to one value.
-    pub fn step(&self, step: &Step, shape: &Rc<Shape>) -> Self {
+    pub fn step(&self, step: &Step, shape: &ShapeRef) -> Self {
         let same = |reached| Self {
             reached: self.reached.clone() & reached,
             present: if self.defaulted { self.present.clone() } else { TRUE },
@@ -140,30 +142,36 @@ impl<'a> Value<'a> {
                 })
             }
             Step::Item(key) => {
-                let found = self.each("exists", |item| item.has_key(key));
+                let found = self.each(Macro::Exists, |item| item.has_key(key));
                 Self { present: found, ..self.element(shape, Obstacle::Unsupported.into()) }
             }
             Step::Entry(Literal::String(key)) => self.entry(constant(key.as_str()), shape),
-            Step::Entry(key) => self.entry(constant(show(key)), shape),
+            Step::Entry(key) => self.entry(constant(key.to_string()), shape),
+            Step::Matching(condition) => self.matching(condition, shape),
+            Step::Total(path) => self.total(path, shape),
+            Step::Position(_) => Self { present: Obstacle::Representation.into(), ..Self::new(self.dialect, shape.clone(), Schema::UNKNOWN, Obstacle::Representation.into()) },
             Step::Items(_) | Step::Values | Step::Keys => {
                 self.element(shape, Obstacle::OutOfReach.into())
             }
         }
     }
 
-    fn field(&self, name: &str, shape: &Rc<Shape>) -> Self {
+    fn field(&self, name: &str, shape: &ShapeRef) -> Self {
         let schema = self.schema.property(name);
         let wire = match self.wire {
-            Expr::Impossible(_) => self.wire.clone(),
+            Expr::Gap(_) => self.wire.clone(),
             _ => self.wire.clone().select(name),
         };
         let field = Self::new(self.dialect, shape.clone(), schema, wire);
-        let has = match self.dialect {
-            _ if schema.default().is_some() && !schema.may_be_null() => TRUE,
-            Dialect::Crd if !schema.is_typed() => field.wire.clone(),
-            Dialect::Policy if schema.may_be_null() => {
+        let has = match self.dialect.is_crd {
+            // The conversion may make `None` of what is there, or the reverse.
+            _ if shape.hidden == Some(Opacity::Converted) && shape.inner.as_ref().is_none_or(|it| it.hidden.is_none()) => field.wire.clone(),
+            // A policy may guard a CRD that has no such default.
+            true if schema.default().is_some() && !schema.may_be_null() => TRUE,
+            true if !schema.is_typed() => field.wire.clone(),
+            false if schema.may_be_null() => {
                 self.wire.clone().has(name)
-                    & !self.wire.clone().select(name).equals(constant(Json::Null))
+                    & !self.wire.clone().select(name).equals(NULL)
             }
             _ => self.wire.clone().has(name),
         };
@@ -173,7 +181,7 @@ impl<'a> Value<'a> {
             (self.present.clone(), TRUE)
         };
         let required = self.schema.required().any(|required| required == name) && inner == TRUE;
-        let is_unknown = shape.missing == Missing::Unknown && schema.default().is_none();
+        let is_unknown = shape.missing() == Missing::Unknown && schema.default().is_none();
         Self {
             reached: self.reached.clone() & outer,
             present: if is_unknown && !required {
@@ -197,14 +205,14 @@ impl<'a> Value<'a> {
     }
 
     /// The item of this list, or the value of this map, that `wire` stands for.
-    pub fn element(&self, shape: &Rc<Shape>, wire: Expr) -> Self {
+    pub fn element(&self, shape: &ShapeRef, wire: Expr) -> Self {
         let schema = if matches!(self.shape.kind, Kind::List(_)) {
             self.schema.items()
         } else {
             self.schema.values()
         };
         let element = Self::new(self.dialect, shape.clone(), schema, wire);
-        let is_null = element.wire.clone().through("dyn").equals(constant(Json::Null));
+        let is_null = element.wire.clone().through("dyn").equals(NULL);
         let nullable = shape.optional && schema.may_be_null();
         Self {
             reached: self.reached.clone(),
@@ -213,35 +221,44 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn key(&self, shape: &Rc<Shape>, wire: Expr) -> Self {
+    /// The field at `path`.
+    pub fn at(&self, path: &[String]) -> Self {
+        path.iter().fold(self.clone(), |value, name| value.member(name))
+    }
+
+    pub fn key(&self, shape: &ShapeRef, wire: Expr) -> Self {
         let wire = match shape.scalar() {
             Some(Scalar::Integer) => wire.through("int"),
             Some(Scalar::Bool) => wire.equals(constant("true")),
             _ => wire,
         };
-        // A key has no schema, and needs none to be read.
-        Self {
-            dialect: self.dialect,
-            ..Self::new(Dialect::Policy, shape.clone(), Schema::UNKNOWN, wire)
-        }
+        self.computed(shape, wire)
+    }
+
+    /// A value that has no schema, and needs none to be read.
+    pub fn computed(&self, shape: &ShapeRef, wire: Expr) -> Self {
+        Self::new(self.dialect.untyped(), shape.clone(), Schema::UNKNOWN, wire)
     }
 
     pub fn holds(&self, key: Expr) -> Expr {
-        self.present.clone() & key.infix("in", self.wire.clone())
+        self.present.clone() & key.infix(Infix::In, self.wire.clone())
     }
 
-    pub fn entry(&self, key: Expr, shape: &Rc<Shape>) -> Self {
+    pub fn entry(&self, key: Expr, shape: &ShapeRef) -> Self {
         let entry = self.element(shape, self.wire.clone().index(key.clone()));
         Self { present: self.holds(key) & entry.present.clone(), ..entry }
     }
 
     /// A loop, such as `all` or `exists`, over the items of a list.
-    pub fn each(&self, name: &'static str, body: impl Fn(Self) -> Expr) -> Expr {
+    pub fn each(&self, name: Macro, body: impl Fn(Self) -> Expr) -> Expr {
         let Kind::List(list) = &self.shape.kind else { return Obstacle::Unsupported.into() };
+        if let Some(selection) = &self.selection {
+            return selection.each(name, &body);
+        }
         self.read(|it| it.wire.clone().each(name, |item| body(it.element(&list.item, item))))
     }
 
-    pub fn has_key(&self, key: &Key) -> Expr {
+    pub fn has_key(&self, key: &[(String, Literal)]) -> Expr {
         all(key.iter().map(|(name, value)| self.member(name).is_among(std::slice::from_ref(value))))
     }
 
@@ -250,37 +267,37 @@ impl<'a> Value<'a> {
         let among = self.read(|it| match (&it.shape.kind, it.shape.unit()) {
             (Kind::Enum(variants), _) => {
                 let named = |name: &str| values.contains(&Literal::String(name.to_owned()));
-                let chosen = variants
-                    .iter()
-                    .filter(|v| named(&v.described.name) || named(v.described.rust_name.0));
+                let chosen = variants.iter().filter(|variant| named(&variant.name));
                 any(chosen.map(|variant| it.is_variant(variant, variants)))
             }
             (_, Some(_)) => {
-                it.parses() & any(values.iter().map(|value| it.compare("==", &it.literal(value))))
+                it.parses() & any(values.iter().map(|value| it.compare(Infix::Equal, &it.literal(value))))
             }
+            // A list cannot mix integers and strings.
+            _ if it.shape.scalar() == Some(Scalar::IntOrString) => any(values.iter().map(|value| it.parsed().equals(it.literal(value).wire))),
             _ => {
-                let known = |value| it.literal(value).parsed().known().cloned();
-                it.parsed()
-                    .infix("in", constant(values.iter().filter_map(known).collect::<Vec<_>>()))
+                let known = values.iter().map(|value| it.literal(value).parsed()).filter(Expr::is_constant);
+                it.parsed().infix(Infix::In, Op::List.of(known))
             }
         });
         self.is_some() & among
     }
 
     fn is_variant(&self, variant: &Variant, all_variants: &[Variant]) -> Expr {
-        if variant.described.other {
-            let known = all_variants.iter().filter(|other| !other.described.other);
+        if variant.other {
+            let known = all_variants.iter().filter(|other| !other.other);
             return !any(known.map(|other| self.is_variant(other, all_variants)));
         }
-        let (wire, name) = (self.wire.clone(), variant.described.name.as_str());
-        let is_unit = |variant: &Variant| variant.described.body == Body::Unit;
-        match &variant.described.representation {
+        let names = || [&variant.name].into_iter().chain(&variant.content.aliases);
+        let (wire, is_name) = (self.wire.clone(), |text: Expr| text.infix(Infix::In, constant(Vec::from_iter(names().cloned()))));
+        let is_unit = |variant: &Variant| variant.is_unit;
+        match &variant.representation {
             Representation::External if all_variants.iter().all(is_unit) => {
-                wire.equals(constant(name))
+                is_name(wire)
             }
-            Representation::External if !all_variants.iter().any(is_unit) => wire.has(name),
+            Representation::External if !all_variants.iter().any(is_unit) => wire.has(&variant.name),
             Representation::Internal { tag } | Representation::Adjacent { tag, .. } => {
-                wire.clone().has(tag) & wire.select(tag).equals(constant(name))
+                wire.clone().has(tag) & is_name(wire.select(tag))
             }
             _ => Obstacle::Representation.into(),
         }

@@ -15,8 +15,7 @@ pub(super) fn convert(
     mut object: Value,
     convert: impl Fn(Object) -> Result<Value, Error>,
 ) -> Option<Value> {
-    let schema = from.crd()?.spec.versions.first()?.schema.as_ref()?;
-    let schema = serde_json::to_value(&schema.open_api_v3_schema).ok()?;
+    let schema = from.schema();
     // The Rust type requires it, though the schema does not.
     object.as_object_mut()?.entry("metadata").or_insert(json!({}));
     let convert_with = |filler| {

@@ -1,15 +1,13 @@
 //! Follows the parts of the object through a rule, to convert each where it is used.
 
-use std::rc::Rc;
-
+use validation_cel::Member;
+use validation_language::parse::Unit;
 use validation_runtime::describe::Representation;
 
-use super::{Value, field_named};
+use super::Value;
 use crate::export::Obstacle;
-use crate::export::cel::print::names;
-use crate::export::cel::{Dialect, Expr, Op, constant, word};
-use crate::export::place::Step;
-use crate::export::shape::{Kind, Scalar, Shape, Unit, Variant};
+use crate::export::cel::{Expr, Infix, Macro, Op, constant, function, word};
+use crate::model::{Kind, Scalar, Shape, Step, Variant};
 
 /// A part of the rule.
 #[derive(Clone)]
@@ -27,7 +25,7 @@ impl<'a> Term<'a> {
             Self::Value(value) => converted(value),
             Self::Maybe(value) => value.is_there().choose(
                 converted(value).through("optional.of"),
-                Op::Function("optional.none".to_owned()).of([]),
+                function("optional.none", []),
             ),
             Self::Done(expr) => expr.clone(),
         }
@@ -66,10 +64,10 @@ impl<'a> Term<'a> {
             return self;
         }
         // Only a policy can read a null.
-        let is_readable = value.dialect == Dialect::Policy
+        let is_readable = !value.dialect.is_crd
             && value.shape.optional
-            && matches!(value.wire, Expr::Apply(Op::Select(_), _));
-        let error = Op::Function("optional.none".to_owned()).of([]).call("value", []);
+            && matches!(value.wire, Expr::Apply(Op::Select(_), ..));
+        let error = function("optional.none", []).call("value", []);
         let wire = value.wire.clone();
         Self::Value(value.named(if is_readable {
             value.present.clone().choose(wire, error)
@@ -78,12 +76,12 @@ impl<'a> Term<'a> {
         }))
     }
 
-    pub fn select(self, name: &str) -> Self {
-        self.inside(|value| field(value, name), |expr| expr.select(name)).demanded()
+    pub fn select(self, name: &Member) -> Self {
+        self.inside(|value| field(value, name), |expr| Op::Select(name.clone()).of([expr])).demanded()
     }
 
-    pub fn has(self, name: &str) -> Expr {
-        match self.inside(|value| field(value, name), |expr| expr.has(name)) {
+    pub fn has(self, name: &Member) -> Expr {
+        match self.inside(|value| field(value, name), |expr| Op::Has(name.clone()).of([expr])) {
             Self::Value(field) | Self::Maybe(field) => field.is_there(),
             Self::Done(expr) => expr,
         }
@@ -93,9 +91,9 @@ impl<'a> Term<'a> {
         let element = |value: &Value<'a>| match &value.shape.kind {
             Kind::Map { value: shape, .. } => Some(value.entry(key.done(), shape)),
             Kind::List(list) => {
-                let size = value.read(|it| it.wire.clone().through("size"));
+                let size = value.read(|it| it.wire.clone().size());
                 let item = value.element(&list.item, value.wire.clone().index(key.done()));
-                let inside = key.done().infix(">=", constant(0)) & key.done().infix("<", size);
+                let inside = key.done().infix(Infix::GreaterOrEqual, constant(0)) & key.done().infix(Infix::Less, size);
                 Some(Value { present: inside & item.present.clone(), ..item })
             }
             _ => None,
@@ -103,25 +101,23 @@ impl<'a> Term<'a> {
         self.inside(element, |expr| expr.index(key.done())).demanded()
     }
 
-    pub fn each(&self, name: &'static str, body: impl Fn(Self) -> Expr) -> Expr {
+    /// `list + self`, where that unites sets and merges map lists by key.
+    pub fn merged_into(&self, list: &Value<'a>) -> Expr {
+        let Some(identity) = list.shape.list() else { return Obstacle::Expression.into() };
         match self {
-            Self::Value(list) if matches!(list.shape.kind, Kind::List(_)) => {
-                list.each(name, |item| body(Self::Value(item)))
-            }
-            Self::Value(map) if map.shape.is_collection() => {
-                map.read(|it| it.wire.clone().each(name, |key| body(Self::Done(key))))
-            }
-            _ => self.done().each(name, |item| body(Self::Done(item))),
-        }
-    }
-
-    /// Some of this list's items, which `wire` stands for.
-    pub fn filtered(&self, wire: Expr) -> Self {
-        match self {
-            Self::Value(list) if matches!(list.shape.kind, Kind::List(_)) => {
-                Self::Value(list.named(wire))
-            }
-            _ => Self::Done(wire),
+            Self::Value(other) if other.shape.list().is_some() => list.read(|a| other.read(|b| {
+                if a.is_identified_by_server() {
+                    return a.wire.clone().infix(Infix::Add, b.wire.clone());
+                }
+                let copies = |of: &Value<'a>, kind, item: &Value<'a>| of.each(kind, |it| it.identifies(item, identity));
+                let replaced = |own: Value<'a>| copies(b, Macro::Exists, &own).choose(copies(b, Macro::Filter, &own).index(constant(0)), own.wire);
+                let kept = if identity.keys.is_empty() { a.wire.clone() } else { a.each(Macro::Map, replaced) };
+                kept.infix(Infix::Add, b.each(Macro::Filter, |item| !copies(a, Macro::Exists, &item)))
+            })),
+            _ if identity.keys.is_empty() && list.element(&identity.item, word("item")).is_plain() => list.read(|a| {
+                a.wire.clone().infix(Infix::Add, self.done().bind(Macro::Filter, |[item]| !a.holds(item)))
+            }),
+            _ => Obstacle::Expression.into(),
         }
     }
 
@@ -141,17 +137,9 @@ impl<'a> Term<'a> {
             }
             (Self::Value(set), other) if is_unordered(set) => {
                 let (set, other) = (converted(set), other.done());
-                let size = |list: &Expr| list.clone().through("size");
+                let size = |list: &Expr| list.clone().size();
                 size(&set).equals(size(&other))
-                    & Op::Function("sets.equivalent".to_owned()).of([set, other])
-            }
-            // A CRD's type checker refuses to compare a double with an integer.
-            (Self::Value(it), number) | (number, Self::Value(it))
-                if it.shape.scalar() == Some(Scalar::Float) =>
-            {
-                let number = number.done();
-                let is_integer = matches!(&number, Expr::Const(json) if json.is_i64());
-                converted(it).equals(if is_integer { number.through("double") } else { number })
+                    & function("sets.equivalent", [set, other])
             }
             _ => self.done().equals(other.done()),
         }
@@ -166,14 +154,14 @@ fn is_alike(a: &Value, b: &Value) -> bool {
     }
 }
 
-fn field<'a>(parent: &Value<'a>, name: &str) -> Option<Value<'a>> {
+fn field<'a>(parent: &Value<'a>, name: &Member) -> Option<Value<'a>> {
     match &parent.shape.kind {
-        Kind::Map { value, .. } => Some(parent.entry(constant(name), value)),
+        Kind::Map { value, .. } => Some(parent.entry(constant(&*name.written), value)),
         Kind::Enum(variants) => in_variants(parent, variants, name),
-        _ => match field_named(&parent.shape, name) {
-            Some(name) => Some(parent.member(name)),
+        _ => match parent.shape.route(&name.field).filter(|route| route.iter().any(|it| !it.step.stays())) {
+            Some(_) => Some(parent.member(&name.field)),
             None => {
-                let mut flattened = parent.shape.members().iter().filter(|it| it.step.stays());
+                let mut flattened = parent.shape.members().iter().filter(|it| it.step.stays() && it.shape.hidden.is_none());
                 flattened.find_map(|member| field(&parent.step(&member.step, &member.shape), name))
             }
         },
@@ -181,21 +169,21 @@ fn field<'a>(parent: &Value<'a>, name: &str) -> Option<Value<'a>> {
 }
 
 /// An enum's tag, or a field that has one type in all the variants that have it.
-fn in_variants<'a>(parent: &Value<'a>, variants: &[Variant], name: &str) -> Option<Value<'a>> {
+fn in_variants<'a>(parent: &Value<'a>, variants: &[Variant], name: &Member) -> Option<Value<'a>> {
     if let Representation::Internal { tag } | Representation::Adjacent { tag, .. } =
-        &variants.first()?.described.representation
-        && names(name, tag)
-        && variants.iter().all(|variant| !variant.described.other)
+        &variants.first()?.representation
+        && *name.field == **tag
+        && variants.iter().all(|variant| !variant.other)
     {
         return Some(
             parent
-                .step(&Step::Field(tag.clone()), &Rc::new(Shape::new(Kind::Scalar(Scalar::Text)))),
+                .step(&Step::Field(tag.clone()), &Shape::new(Kind::Scalar(Scalar::Text)).into()),
         );
     }
     let mut found = variants.iter().filter_map(|Variant { content, .. }| {
         let value = parent.step(&content.step, &content.shape);
         match content.step.field() {
-            Some(own) => names(name, own).then_some(value),
+            Some(own) => (*name.field == *own).then_some(value),
             None => field(&value, name),
         }
     });
@@ -216,15 +204,15 @@ pub(super) fn converted(value: &Value) -> Expr {
             Some(Unit::Bytes) => Obstacle::Expression.into(),
             _ => it.parsed(),
         },
-        Kind::List(list) if list.item.scalar().is_some() => {
+        Kind::List(list) if list.item.scalar().is_some() || list.item.names().is_some() => {
             let item = it.element(&list.item, word("item"));
             if converted(&item) == item.wire {
                 it.wire.clone()
             } else {
-                it.each("map", |item| converted(&item))
+                it.each(Macro::Map, |item| converted(&item))
             }
         }
-        _ if it.is_plain() => it.wire.clone(),
+        _ if it.is_plain() || matches!(it.wire, Expr::Gap(_)) => it.wire.clone(),
         _ => Obstacle::Expression.into(),
     })
 }
