@@ -1,17 +1,20 @@
 //! The webhook over TLS on loopback. Each client keeps one connection and sends updates in turn.
 //!
 //! The clients share the machine with the server, so the figures are a lower bound on its speed.
-//! They share its process too, so the memory is an upper bound. It is read from Linux's `/proc`.
+//! The server is a process of its own, whose memory is read from Linux's `/proc`.
 
 #[path = "interfaces/gateway.rs"]
+#[expect(dead_code, reason = "its scheme has only one kind")]
 mod gateway;
 
 use std::error::Error;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Barrier};
 use std::time::{Duration, Instant};
-use std::{fs, future, thread};
+use std::{env, fs, thread};
 
 use k8s_openapi::api::core::v1::Container;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, StreamOwned};
@@ -19,6 +22,9 @@ use serde_json::{Value, json};
 use validation_kube::webhook::{PATH, Server, Webhook};
 use validation_kube::{GroupVersionKind, Kind, Scheme};
 use validation_runtime::Validate;
+
+/// Makes this program the server, and names the folder of its certificate.
+const SERVE_FROM: &str = "LOAD_SERVE_FROM";
 
 const ROUND: Duration = Duration::from_secs(2);
 /// How many routes the object has, and how many clients send it.
@@ -34,12 +40,14 @@ type Connection = BufReader<StreamOwned<ClientConnection, TcpStream>>;
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 fn main() -> Outcome {
-    let runtime = tokio::runtime::Runtime::new()?;
-    speed(&runtime.block_on(start(gateway::scheme()))?)?;
-    memory(&runtime.block_on(start(workloads()?))?)
+    match env::var_os(SERVE_FROM) {
+        Some(folder) => tokio::runtime::Runtime::new()?.block_on(serve(folder.as_ref())),
+        None => speed().and_then(|()| memory()),
+    }
 }
 
-fn speed(target: &Target) -> Outcome {
+fn speed() -> Outcome {
+    let target = Target::start()?;
     println!("| Review | Clients | Requests a second | p50 | p90 | p99 | Slowest |");
     println!("|---|---|---|---|---|---|---|");
     for (routes, clients) in LOADS {
@@ -57,31 +65,25 @@ fn speed(target: &Target) -> Outcome {
     Ok(())
 }
 
-fn memory(target: &Target) -> Outcome {
+fn memory() -> Outcome {
     println!("\n| {BURST} reviews of 250 kB at once | Kinds | Judged | Time | Peak memory |");
     println!("|---|---|---|---|---|");
     let named = json!({"name": "a"});
     for (container, kinds) in [(&named, 1), (&named, BURST_KINDS), (&json!({}), 1)] {
+        let target = Target::start()?;
         // A server that has been busy has many threads, and the allocator keeps memory for each.
         target.load(&workload(0, &named, 5_000), 64)?;
         let review = |kind| workload(kind, container, BURST_REVIEW_BYTES);
         let reviews: Vec<_> = (0..kinds).map(review).collect();
         let start = Instant::now();
         let judged = target.burst(&reviews)?;
-        let (took, peak) = (start.elapsed(), peak_mib()?);
+        let (took, peak) = (start.elapsed(), target.peak_mib()?);
         println!(
             "| A list of `{container}` containers | {kinds} | {judged} | {took:.1?} | {peak} MiB |"
         );
-        assert!(peak < BURST_LIMIT_MIB);
+        assert!(peak < BURST_LIMIT_MIB, "it took more than {BURST_LIMIT_MIB} MiB");
     }
     Ok(())
-}
-
-/// The most that the process has held since it started.
-fn peak_mib() -> Outcome<usize> {
-    let status = fs::read_to_string("/proc/self/status")?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("no VmHWM")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<usize>()? >> 10)
 }
 
 /// It grows a hundredfold when it is parsed.
@@ -94,9 +96,10 @@ fn workload_name(kind: usize) -> GroupVersionKind {
     GroupVersionKind::gvk("example.com", "v1", &format!("Workload{kind}"))
 }
 
-fn workloads() -> Outcome<Scheme> {
+fn scheme() -> Outcome<Scheme> {
     let kinds = (0..BURST_KINDS).map(|kind| Kind::named::<Workload>(workload_name(kind)));
-    Ok(kinds.fold(Scheme::builder(), |builder, kind| builder.register(kind)).build()?)
+    let builder = kinds.fold(Scheme::builder(), |builder, kind| builder.register(kind));
+    Ok(builder.register(Kind::custom_resource::<gateway::Gateway>()).build()?)
 }
 
 fn workload(kind: usize, container: &Value, bytes: usize) -> String {
@@ -107,31 +110,56 @@ fn workload(kind: usize, container: &Value, bytes: usize) -> String {
         .to_string()
 }
 
+/// Prints its address, and serves until its standard input is closed.
+async fn serve(folder: &Path) -> Outcome {
+    let (certificate, key) = (folder.join("tls.crt"), folder.join("tls.key"));
+    let server = Server::bind(([127, 0, 0, 1], 0).into(), certificate, key).await?;
+    println!("{}", server.address());
+    let input = tokio::task::spawn_blocking(|| std::io::stdin().lines().count());
+    Ok(server.run(Webhook::new(scheme()?), async { _ = input.await }).await?)
+}
+
 /// A running server, and what a client needs to trust it.
 struct Target {
+    process: Child,
     address: SocketAddr,
     tls: Arc<ClientConfig>,
     _certificate_folder: tempfile::TempDir,
 }
 
-async fn start(scheme: Scheme) -> Outcome<Target> {
-    let folder = tempfile::tempdir()?;
-    let (certificate, key) = (folder.path().join("tls.crt"), folder.path().join("tls.key"));
-    let issued = rcgen::generate_simple_self_signed(["127.0.0.1".into()])?;
-    fs::write(&certificate, issued.cert.pem())?;
-    fs::write(&key, issued.signing_key.serialize_pem())?;
-    let server = Server::bind(([127, 0, 0, 1], 0).into(), certificate, key).await?;
-    let address = server.address();
-    tokio::spawn(server.run(Webhook::new(scheme), future::pending()));
-
-    let mut roots = RootCertStore::empty();
-    roots.add(issued.cert.der().clone())?;
-    #[allow(deprecated, reason = "loopback needs no post-quantum key exchange")]
-    let tls = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
-    Ok(Target { address, tls: tls.into(), _certificate_folder: folder })
+impl Drop for Target {
+    fn drop(&mut self) {
+        // Waiting closes its standard input.
+        _ = self.process.wait();
+    }
 }
 
 impl Target {
+    fn start() -> Outcome<Self> {
+        let folder = tempfile::tempdir()?;
+        let issued = rcgen::generate_simple_self_signed(["127.0.0.1".into()])?;
+        fs::write(folder.path().join("tls.crt"), issued.cert.pem())?;
+        fs::write(folder.path().join("tls.key"), issued.signing_key.serialize_pem())?;
+        let mut command = Command::new(env::current_exe()?);
+        command.env(SERVE_FROM, folder.path()).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = command.spawn()?;
+        let mut output = BufReader::new(process.stdout.take().ok_or("no output")?).lines();
+        let address = output.next().ok_or("the server did not start")??.parse()?;
+
+        let mut roots = RootCertStore::empty();
+        roots.add(issued.cert.der().clone())?;
+        #[allow(deprecated, reason = "loopback needs no post-quantum key exchange")]
+        let tls = ClientConfig::builder().with_root_certificates(roots).with_no_client_auth();
+        Ok(Self { process, address, tls: tls.into(), _certificate_folder: folder })
+    }
+
+    /// The most memory that the server has held since it started.
+    fn peak_mib(&self) -> Outcome<usize> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id()))?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).ok_or("no VmHWM")?;
+        Ok(line.trim_end_matches("kB").trim().parse::<usize>()? >> 10)
+    }
+
     /// The latency of every request of one round, sorted.
     fn load(&self, review: &str, clients: usize) -> Outcome<Vec<Duration>> {
         let (request, deadline) = (request(review), Instant::now() + ROUND);

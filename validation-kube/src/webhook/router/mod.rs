@@ -102,12 +102,10 @@ impl Service {
         let turn = timeout(QUEUE_TIMEOUT, self.lanes.turn(lane, weight)).await;
         let Turn { places, workers } = turn.map_err(|_| overloaded())?;
         let webhook = self.webhook.clone();
-        let work = workers.run(move || {
-            // The places go with the work, which carries on if the client hangs up.
-            let _places = (queued, places);
-            task.run(&webhook, &body)
-        });
-        Ok(work.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?)
+        // The places go with the work, which carries on if the client hangs up. They come back
+        // here, so that the next review finds this one's thread idle and needs no new one.
+        let work = workers.run(move || (task.run(&webhook, &body), queued, places));
+        Ok(work.await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?.0)
     }
 }
 
