@@ -38,20 +38,34 @@ impl Function {
         Some(Self { name, calls: libraries.into_iter().filter_map(call_of).collect() })
     }
 
+    #[inline]
     pub fn call(&self, arguments: &[Value], budget: &Budget) -> Result<Value> {
         budget.spend_bytes(arguments.iter().map(Value::bytes).sum())?;
-        let is_zero = |it: &Value| matches!(it, Value::Zero);
-        let mut result = self.overload(arguments, budget);
-        for zero in [0_i64.into(), Value::Duration(0)] {
-            if matches!(result, Err(Fault::Overload(_))) && arguments.iter().any(is_zero) {
-                let typed = arguments.iter().map(|it| if is_zero(it) { &zero } else { it });
-                result = self.overload(&Vec::from_iter(typed.cloned()), budget);
-            }
+        match self.overload(arguments, budget) {
+            Err(Fault::Overload(_)) => self.with_typed_zeros(arguments, budget),
+            result => result,
         }
-        result
     }
 
+    /// Tries each [`Value::Zero`] as an int, and then as a duration.
+    #[cold]
+    fn with_typed_zeros(&self, arguments: &[Value], budget: &Budget) -> Result<Value> {
+        let attempt = |zero: Value| {
+            let typed =
+                arguments.iter().map(|it| if matches!(it, Value::Zero) { &zero } else { it });
+            self.overload(&Vec::from_iter(typed.cloned()), budget)
+        };
+        match attempt(Value::Int(0)) {
+            Err(Fault::Overload(_)) => attempt(Value::Duration(0)),
+            result => result,
+        }
+    }
+
+    #[inline]
     fn overload(&self, arguments: &[Value], budget: &Budget) -> Result<Value> {
+        if let [only] = *self.calls {
+            return only(self.name, arguments, budget);
+        }
         let mut results = self.calls.iter().map(|call| call(self.name, arguments, budget));
         let found = results.find(|result| !matches!(result, Err(Fault::Overload(_))));
         found.unwrap_or(Err(Fault::Overload(self.name)))

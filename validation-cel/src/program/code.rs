@@ -11,6 +11,25 @@ pub(super) struct Frame<'a> {
     pub budget: Budget<'a>,
 }
 
+/// Where a variable's value is.
+#[derive(Clone, Copy)]
+pub(super) enum Variable {
+    This,
+    Old,
+    Local(usize),
+}
+
+impl Frame<'_> {
+    #[inline]
+    pub fn get(&self, variable: Variable) -> Result<&Value> {
+        match variable {
+            Variable::This => Ok(&self.this),
+            Variable::Old => self.old.as_ref().ok_or_else(|| Fault::NotSet("oldSelf".into())),
+            Variable::Local(slot) => Ok(&self.locals[slot]),
+        }
+    }
+}
+
 type Closure = dyn Fn(&mut Frame) -> Result<Value> + Send + Sync;
 
 pub(super) struct Code(Box<Closure>);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::code::{Code, Frame};
+use super::code::{Code, Frame, Variable};
 use super::macros::{Loop, STEPS_PER_ENTRY, decide};
 use crate::catalog::{self, Library};
 use crate::library::patterns::Pattern;
@@ -26,9 +26,14 @@ impl Compiler {
                 let literal = literal.clone();
                 Code::new(move |_| Ok(literal.clone().into()))
             }
-            Expr::Name(name, _) => self.named(name.clone()),
+            Expr::Name(..) if let Some(variable) = self.variable(expr) => {
+                Code::new(move |frame| frame.get(variable)?.read())
+            }
+            Expr::Name(name, _) if let Some(named) = catalog::type_named(name) => {
+                Code::new(move |_| Ok(Value::Type(named.name)))
+            }
             Expr::Apply(op, operands, _) => self.operation(op, operands),
-            Expr::Gap(_) => Code::failing(Fault::Opaque),
+            Expr::Name(..) | Expr::Gap(_) => Code::failing(Fault::Opaque),
         }
     }
 
@@ -40,23 +45,33 @@ impl Compiler {
         std::array::from_fn(|index| self.compile(&operands[index]))
     }
 
-    fn named(&self, name: Arc<str>) -> Code {
-        if let Some(slot) = self.locals.iter().rposition(|local| *local == name) {
-            return Code::new(move |frame| frame.locals[slot].read());
+    fn variable(&self, expr: &Expr) -> Option<Variable> {
+        let Expr::Name(name, _) = expr else { return None };
+        match (self.locals.iter().rposition(|local| local == name), &**name) {
+            (Some(slot), _) => Some(Variable::Local(slot)),
+            (None, "self") => Some(Variable::This),
+            (None, "oldSelf") => Some(Variable::Old),
+            (None, _) => None,
         }
-        match (&*name, catalog::type_named(&name).map(|it| it.name)) {
-            (_, Some(name)) => Code::new(move |_| Ok(Value::Type(name))),
-            ("self", _) => Code::new(|frame| frame.this.read()),
-            _ => Code::new(move |frame| {
-                frame.old.as_ref().ok_or_else(|| Fault::NotSet(name.clone()))?.read()
-            }),
+    }
+
+    fn select(&mut self, parent: &Expr, member: Member, is_optional: bool) -> Code {
+        let field = move |parent: &Value| {
+            let missing = || Fault::NotSet(member.written.clone());
+            look_up(parent, is_optional, |parent| parent.field(&member), missing)
+        };
+        // The most common operation of all, so the variable is not copied for it.
+        if let Some(variable) = self.variable(parent) {
+            return Code::new(move |frame| field(frame.get(variable)?));
         }
+        let parent = self.compile(parent);
+        Code::new(move |frame| field(&parent.run(frame)?))
     }
 
     fn operation(&mut self, op: &Op, operands: &[Expr]) -> Code {
         match op {
-            Op::Select(member) => select(self.first(operands), member.clone(), false),
-            Op::MaybeSelect(member) => select(self.first(operands), member.clone(), true),
+            Op::Select(member) => self.select(&operands[0], member.clone(), false),
+            Op::MaybeSelect(member) => self.select(&operands[0], member.clone(), true),
             Op::Has(member) => has(self.first(operands), member.clone()),
             Op::Index | Op::MaybeIndex => index(self.first(operands), *op == Op::MaybeIndex),
             Op::Not => {
@@ -135,13 +150,6 @@ impl Compiler {
 
 fn all(codes: &[Code], frame: &mut Frame) -> Result<Vec<Value>> {
     codes.iter().map(|code| code.run(frame)).collect()
-}
-
-fn select([parent]: [Code; 1], member: Member, is_optional: bool) -> Code {
-    Code::new(move |frame| {
-        let missing = || Fault::NotSet(member.written.clone());
-        look_up(&parent.run(frame)?, is_optional, |parent| parent.field(&member), missing)
-    })
 }
 
 fn index([parent, index]: [Code; 2], is_optional: bool) -> Code {

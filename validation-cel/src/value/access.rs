@@ -18,12 +18,13 @@ impl Value {
         }
     }
 
+    #[inline]
     pub(crate) fn field(&self, member: &Member) -> Result<Option<&Self>> {
         match self {
             Self::Object(fields) => Ok(fields.get(&*member.field)),
             Self::Map(entries) => Ok(entries.get(&Key::String(member.written.clone()))),
             Self::List(..) => Err(self.is_not("an object")),
-            _ => Ok(None),
+            _ => self.read().map(|_| None),
         }
     }
 

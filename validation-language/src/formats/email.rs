@@ -108,8 +108,13 @@ fn comment(text: &str) -> Option<&str> {
 
 fn name_in_comment(text: &str) -> Option<&str> {
     let rest = comment(text)?;
+    let is_unreadable = |word: &str| match word.contains('?') && word.contains('\\') {
+        // Go undoes escapes first. No real address has one in an encoded word.
+        true => has_unknown_charset(&word.replace(r"\\", "\0").replace('\\', "")),
+        false => has_unknown_charset(word),
+    };
     let mut words = text[1..text.len() - rest.len() - 1].split(BLANKS);
-    (!words.any(has_unknown_charset)).then_some(rest)
+    (!words.any(is_unreadable)).then_some(rest)
 }
 
 /// Whether it is a well-formed `=?charset?encoding?text?=` that Go cannot decode.
