@@ -57,19 +57,47 @@ impl<'a> Cluster<'a> {
     /// Installs the rules, and waits until each route refuses `invalid`.
     pub async fn enforce(&self, invalid: &Value) {
         self.apply(CRDS, self.resource.exporter(Route::Crd).crd().unwrap().manifest).await;
-        // The policy that denies goes last, so that the others are in force when it is.
-        for policy in
-            self.resource.exporter(Route::Policy).policies().unwrap().manifest.into_iter().rev()
-        {
-            self.apply(&format!("{ADMISSION}/validatingadmissionpolicies"), policy.policy).await;
-            self.apply(&format!("{ADMISSION}/validatingadmissionpolicybindings"), policy.binding)
-                .await;
+        for policy in self.resource.exporter(Route::Policy).policies().unwrap().manifest {
+            self.apply_policy(policy.policy, policy.binding).await;
         }
+        self.await_policies(invalid).await;
         self.serve_webhook().await;
         for route in Route::ALL {
             let refuses = async || !self.try_create(route, invalid).await.accepted;
             eventually(&format!("{route:?} refuses {invalid}"), refuses).await;
         }
+    }
+
+    async fn apply_policy(&self, policy: impl Serialize, binding: impl Serialize) {
+        self.apply(&format!("{ADMISSION}/validatingadmissionpolicies"), policy).await;
+        self.apply(&format!("{ADMISSION}/validatingadmissionpolicybindings"), binding).await;
+    }
+
+    /// Policies come into force in order, so one more that warns tells when all have.
+    async fn await_policies(&self, object: &Value) {
+        let (group, api) = (self.resource.group(Route::Policy), "admissionregistration.k8s.io/v1");
+        let manifest = |kind, spec| json!({"apiVersion": api, "kind": kind, "metadata": {"name": group}, "spec": spec});
+        let rule = json!({"apiGroups": [group], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["samples"]});
+        let validation =
+            json!({"expression": "object.metadata.name != 'probe'", "message": "all in force"});
+        let policy =
+            json!({"matchConstraints": {"resourceRules": [rule]}, "validations": [validation]});
+        let binding = json!({"policyName": group, "validationActions": ["Warn"]});
+        self.apply_policy(
+            manifest("ValidatingAdmissionPolicy", policy),
+            manifest("ValidatingAdmissionPolicyBinding", binding),
+        )
+        .await;
+        let (url, probe) =
+            (self.url(Route::Policy, "?dryRun=All"), self.named(Route::Policy, "probe", object));
+        let warns = async || {
+            self.send("POST", &url, &probe)
+                .await
+                .warnings
+                .iter()
+                .any(|it| it.contains("all in force"))
+        };
+        eventually("the policies are in force", warns).await;
     }
 
     async fn serve_webhook(&self) {

@@ -51,7 +51,7 @@ async fn numbers_quantities_and_times() {
     agree(
         Resource::of::<Measured>("measured"),
         spec,
-        &["spec.resources update Cost", "spec.resources custom Rust"],
+        &["spec.resources update Unbounded", "spec.resources custom Rust"],
     )
     .await;
 }
@@ -154,7 +154,7 @@ resource! { "Scripted" (status = "Progress"):
     #[k8s(cel(rule = "self.ports.filter(p, has(p.idle) && p.idle > duration('1h')).size() < 2"))]
     #[k8s(cel(rule = "self.retries >= oldSelf.retries - 2"))]
     #[k8s(cel(rule = "self.retries != 3 || self.lucky != 1"))]
-    #[k8s(cel(rule = "self.retries != 4 || (self.ratio == 1 ? -self.retries < 0 : true)"))]
+    #[k8s(cel(rule = "self.retries != 4 || (self.ratio == 1.0 ? -self.retries < 0 : true)"))]
     #[k8s(cel(rule = "self.ports.all(i, p, i < 3 || p.number > i)"))]
     pub struct ScriptedSpec {
         limit: Option<i32>,

@@ -6,7 +6,7 @@ use cluster_tests::{Cluster, Resource, Route};
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde_json::json;
-use validation_kube::export::{Export, Exporter};
+use validation_kube::export::{Export, Exporter, Unexported};
 use validation_kube::{Kind, Scheme};
 use validation_runtime::{Operation, Validate};
 
@@ -104,9 +104,14 @@ resource! { "Long":
 #[ignore = "needs an API server"]
 async fn lists_can_be_as_long_as_their_bounds() {
     let exporter = Exporter::of::<Long>();
-    assert_eq!(left_out(&exporter.crd().unwrap()), ["spec.order unique Steps"]);
-    let in_policy = ["spec.ids list_type Steps", "spec.order unique Steps"];
-    assert_eq!(left_out(&exporter.policies().unwrap()), in_policy);
+    let limited = |losses: Vec<Unexported>| {
+        Vec::from_iter(losses.into_iter().map(|it| format!("{} {}", it.rule.tag, it.detail)))
+    };
+    assert_eq!(limited(exporter.crd().unwrap().limited), ["unique 300 in spec.order"]);
+    assert_eq!(
+        limited(exporter.policies().unwrap().limited),
+        ["list_type 300 in spec.ids", "unique 300 in spec.order"]
+    );
     let slots = |count| {
         Vec::from_iter((0..count).map(|n| json!({"name": format!("slot-{n:015}"), "size": 1})))
     };

@@ -13,10 +13,10 @@ resource! { "Pool" (status = "PoolStatus", scale(spec_replicas_path = ".spec.rep
         #[schemars(range(max = 5))]
         #[k8s(maximum = 9, warn(minimum = 2), alpha(neq = 3))]
         limit: Option<u32>,
-        #[k8s(list_type = "set", update(no_remove_item))]
+        #[k8s(list_type = "set", each_val(key_of = field(known)))]
         zones: Vec<String>,
-        #[k8s(pattern = "[a-z&&[^x]]")]
-        name: Option<String>,
+        #[k8s(list_type = "set")]
+        known: Vec<String>,
     }
     pub struct PoolStatus {
         replicas: u32,
@@ -64,15 +64,11 @@ fn what_is_left_out_comes_with_a_remedy() {
     let obstacles: Vec<_> = unexported.iter().map(|it| it.obstacle).collect();
     assert_eq!(
         obstacles,
-        [Obstacle::Rust, Obstacle::Cost, Obstacle::Pattern, Obstacle::Warning, Obstacle::Shadowed]
+        [Obstacle::Rust, Obstacle::Unbounded, Obstacle::Warning, Obstacle::Shadowed]
     );
     let said = unexported[1].to_string();
-    assert!(
-        said.starts_with(
-            "v1: `update` on spec.zones: it is over the API server's cost budget: add max_items"
-        ),
-        "{said}"
-    );
+    let reason = "the API server cannot tell what it costs without a bound on spec.known, spec.known[*], spec.zones";
+    assert!(said.starts_with(&format!("v1: `key_of` on spec.zones[*]: {reason}")), "{said}");
 }
 
 #[test]

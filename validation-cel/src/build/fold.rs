@@ -73,16 +73,29 @@ fn simplify(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::Not, [Apply(Op::Or, terms, _)]) => all(negated(terms)),
         (Op::Not, [Apply(Op::Infix(Equal), sides, _)]) => Op::Infix(NotEqual).of(sides.to_vec()),
         (Op::Not, [Apply(Op::Infix(NotEqual), sides, _)]) => Op::Infix(Equal).of(sides.to_vec()),
-        (Op::Infix(Equal), [Expr::Literal(Bool(value)), other] | [other, Expr::Literal(Bool(value))]) if is_condition(other) => is(other, *value),
-        (Op::Infix(In), [item, list @ Apply(Op::List, items, _)]) if items.len() < 2 && list.is_constant() => {
+        (
+            Op::Infix(Equal),
+            [Expr::Literal(Bool(value)), other] | [other, Expr::Literal(Bool(value))],
+        ) if is_condition(other) => is(other, *value),
+        (Op::Infix(In), [item, list @ Apply(Op::List, items, _)])
+            if items.len() < 2 && list.is_constant() =>
+        {
             any(items.iter().map(|only| item.clone().equals(only.clone())))
         }
-        (Op::If, [Expr::Literal(Bool(holds)), then, otherwise]) => if *holds { then } else { otherwise }.clone(),
-        (Op::If, [test, then, Expr::Literal(Bool(true))]) if is_presence(test) => is(test, false) | then.clone(),
-        (Op::If, [test, then, Expr::Literal(Bool(false))]) if is_presence(test) => test.clone() & then.clone(),
+        (Op::If, [Expr::Literal(Bool(holds)), then, otherwise]) => {
+            if *holds { then } else { otherwise }.clone()
+        }
+        (Op::If, [test, then, Expr::Literal(Bool(true))]) if is_presence(test) => {
+            is(test, false) | then.clone()
+        }
+        (Op::If, [test, then, Expr::Literal(Bool(false))]) if is_presence(test) => {
+            test.clone() & then.clone()
+        }
         (Op::Loop(Macro::All, _), [_, body]) if *body == TRUE => TRUE,
         (Op::Loop(Macro::Exists, _), [_, body]) if *body == FALSE => FALSE,
-        (Op::Loop(kind, _), [range, ..]) if range.operands().is_empty() => unroll(*kind, range, &|item| item)?,
+        (Op::Loop(kind, _), [range, ..]) if range.operands().is_empty() => {
+            unroll(*kind, range, &|item| item)?
+        }
         _ => return None,
     })
 }
@@ -98,29 +111,48 @@ fn is_presence(expr: &Expr) -> bool {
 
 /// Whether an expression can only be a bool, given that it is compared with one. A field could also be null.
 fn is_condition(expr: &Expr) -> bool {
-    matches!(expr, Expr::Apply(Op::Has(_) | Op::Not | Op::And | Op::Or | Op::Infix(_) | Op::Loop(..), ..))
+    matches!(
+        expr,
+        Expr::Apply(Op::Has(_) | Op::Not | Op::And | Op::Or | Op::Infix(_) | Op::Loop(..), ..)
+    )
 }
 
 /// The result of an operation on constants, if it is a literal or a part of one of them.
 fn evaluate(op: &Op, args: &[Expr]) -> Option<Expr> {
-    let entry = |entries: &[Expr], key: &Expr| entries.chunks(2).find(|it| it[0] == *key).map(|it| it[1].clone());
+    let entry = |entries: &[Expr], key: &Expr| {
+        entries.chunks(2).find(|it| it[0] == *key).map(|it| it[1].clone())
+    };
     match (op, args) {
         _ if !args.iter().all(Expr::is_constant) => None,
         (Op::List | Op::Map | Op::IfPresent, _) => None,
         // It is there for the type checker.
         (Op::Function(name), _) if &**name == "dyn" => None,
-        (Op::Has(it), [Expr::Apply(Op::Map, entries, _)]) => Some(entry(entries, &(&*it.field).into()).is_some_and(|it| it != NULL).into()),
-        (Op::Select(it), [Expr::Apply(Op::Map, entries, _)]) => entry(entries, &(&*it.field).into()),
+        (Op::Has(it), [Expr::Apply(Op::Map, entries, _)]) => {
+            Some(entry(entries, &(&*it.field).into()).is_some_and(|it| it != NULL).into())
+        }
+        (Op::Select(it), [Expr::Apply(Op::Map, entries, _)]) => {
+            entry(entries, &(&*it.field).into())
+        }
         (Op::Index, [Expr::Apply(Op::Map, entries, _), key]) => entry(entries, key),
         _ => {
-            let rule = Rule { source: "".into(), expr: op.clone().verbatim(args.to_vec()), reads: Reads::default(), is_transition: false };
-            Some(match Program::new(rule).evaluate(Value::Null, None, &Budget::new(&Cell::new(0))).ok()? {
-                Value::Bool(value) => value.into(),
-                Value::Int(value) => value.into(),
-                Value::Double(value) => value.into(),
-                Value::String(text) => (&*text).into(),
-                _ => return None,
-            })
+            let rule = Rule {
+                source: "".into(),
+                expr: op.clone().verbatim(args.to_vec()),
+                reads: Reads::default(),
+                is_transition: false,
+            };
+            Some(
+                match Program::new(rule)
+                    .evaluate(Value::Null, None, &Budget::new(&Cell::new(0)))
+                    .ok()?
+                {
+                    Value::Bool(value) => value.into(),
+                    Value::Int(value) => value.into(),
+                    Value::Double(value) => value.into(),
+                    Value::String(text) => (&*text).into(),
+                    _ => return None,
+                },
+            )
         }
     }
 }
@@ -137,7 +169,9 @@ pub(super) fn unroll(kind: Macro, range: &Expr, body: &impl Fn(Expr) -> Expr) ->
         Macro::All => Some(all(results)),
         Macro::Exists => Some(any(results)),
         Macro::ExistsOne => Some(count(results).equals(1.into())),
-        Macro::Filter | Macro::Map | Macro::TransformList if results.len() == 0 => Some(Op::List.verbatim([])),
+        Macro::Filter | Macro::Map | Macro::TransformList if results.len() == 0 => {
+            Some(Op::List.verbatim([]))
+        }
         _ => None,
     }
 }

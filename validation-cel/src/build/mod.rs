@@ -118,10 +118,12 @@ impl Expr {
     /// A loop with `N` variables. They are numbered on from those inside, so none hides another.
     pub fn bind<const N: usize>(self, kind: Macro, body: impl FnOnce([Self; N]) -> Self) -> Self {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        let placeholders: [Self; N] = std::array::from_fn(|_| word(&format!("@{}", NEXT.fetch_add(1, Ordering::Relaxed))));
+        let placeholders: [Self; N] =
+            std::array::from_fn(|_| word(&format!("@{}", NEXT.fetch_add(1, Ordering::Relaxed))));
         let mut body = body(placeholders.clone());
         let taken = body.highest_variable();
-        let variables: Arc<[Arc<str>]> = (1..=N).map(|number| format!("v{}", taken + number).into()).collect();
+        let variables: Arc<[Arc<str>]> =
+            (1..=N).map(|number| format!("v{}", taken + number).into()).collect();
         for (placeholder, variable) in placeholders.iter().zip(variables.iter()) {
             body.replace(placeholder, &word(variable));
         }
@@ -152,7 +154,9 @@ impl Expr {
     pub fn replace(&mut self, part: &Self, by: &Self) {
         match self {
             whole if whole == part => *whole = by.clone(),
-            Self::Apply(_, operands, _) if operands.iter().any(|operand| operand.contains(part)) => {
+            Self::Apply(_, operands, _)
+                if operands.iter().any(|operand| operand.contains(part)) =>
+            {
                 Arc::make_mut(operands).iter_mut().for_each(|operand| operand.replace(part, by));
             }
             _ => {}
@@ -162,7 +166,9 @@ impl Expr {
     /// The highest number that [`bind`](Self::bind) has given to a variable in here.
     fn highest_variable(&self) -> usize {
         let own = match self {
-            Self::Apply(Op::Loop(_, names), ..) => names.last().and_then(|name| name.strip_prefix('v')?.parse().ok()),
+            Self::Apply(Op::Loop(_, names), ..) => {
+                names.last().and_then(|name| name.strip_prefix('v')?.parse().ok())
+            }
             _ => None,
         };
         self.operands().iter().map(Self::highest_variable).chain(own).max().unwrap_or(0)

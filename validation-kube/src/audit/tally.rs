@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use validation_runtime::{Error, Operation, RuleId, Segment};
 
-use crate::text::note;
-use validation_language::wording::count;
 use crate::model::{Node, Source};
+use crate::text::note;
 use crate::{Kind, Scheme};
+use validation_language::wording::count;
 
 /// How many objects are named for each rule.
 const SAMPLES: usize = 3;
@@ -60,7 +60,9 @@ impl<'s> Tally<'s> {
     pub fn new(scheme: &'s Scheme, operation: Operation) -> Self {
         let nodes = scheme.kinds().iter().flat_map(|kind| Node::all(kind.description()));
         let mut tags = HashMap::new();
-        for Source { id, written, .. } in nodes.flat_map(|(node, _)| node.constraints).map(|it| it.source) {
+        for Source { id, written, .. } in
+            nodes.flat_map(|(node, _)| node.constraints).map(|it| it.source)
+        {
             id.into_iter().for_each(|id| _ = tags.entry(id).or_insert(written.clone()));
         }
         let (operation, last_progress) = (operation.enforce_all(), Instant::now());

@@ -61,12 +61,7 @@ impl Turn<'_> {
 
 impl<'n> Walk<'n> {
     /// With no layout the value may be anything.
-    fn value(
-        &mut self,
-        node: &'n Node<'_>,
-        key: Option<Span>,
-        layout: Option<&Layout>,
-    ) -> Json {
+    fn value(&mut self, node: &'n Node<'_>, key: Option<Span>, layout: Option<&Layout>) -> Json {
         let outer = self.secret;
         if !outer && layout.is_some_and(|it| it.node.sensitive) {
             self.secret = true;
@@ -171,8 +166,7 @@ impl<'n> Walk<'n> {
     /// An embedded object, such as a volume claim, may name its type too. Whether it is one is left
     /// to serde.
     fn is_envelope(&self, key: &str, parent: &Layout) -> bool {
-        ENVELOPE.contains(&key)
-            && (self.path.len() == 1 || parent.field("metadata").is_some())
+        ENVELOPE.contains(&key) && (self.path.len() == 1 || parent.field("metadata").is_some())
     }
 
     /// Whether the value has the layout's shape. If not, it is noted as a suspect.
@@ -185,7 +179,8 @@ impl<'n> Walk<'n> {
         let span = key.filter(|_| node.is_collection()).unwrap_or(node.head());
         if let (Value::String(name), Shape::Enum(_)) = (&node.value, shape) {
             self.variant_name(name, span, layout);
-        } else if let (Value::Number(number), Shape::Scalar(Scalar::Typed(Unit::Quantity))) = (&node.value, shape)
+        } else if let (Value::Number(number), Shape::Scalar(Scalar::Typed(Unit::Quantity))) =
+            (&node.value, shape)
             && number.is_f64()
             && self.kind.crd().is_some()
         {

@@ -4,8 +4,8 @@ use validation_runtime::{Error, Quoted};
 
 use super::Problem;
 use crate::manifest::{Node, Value};
-use validation_language::spelling::closest;
 use crate::{Kind, Scheme};
+use validation_language::spelling::closest;
 
 pub(super) enum Found {
     /// By its position among the scheme's kinds.

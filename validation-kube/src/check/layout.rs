@@ -46,12 +46,14 @@ impl Layout {
     }
 
     pub fn item(&self, index: usize) -> Option<&Self> {
-        self.elements().or(self.children().iter().find(|it| *it.node.step() == Step::Position(index)))
+        self.elements()
+            .or(self.children().iter().find(|it| *it.node.step() == Step::Position(index)))
     }
 
     /// Whether only serde can tell what it may be.
     pub fn is_any(&self) -> bool {
-        matches!(self.node.shape().kind, Kind::Unknown) || self.node.shape().hidden == Some(Opacity::Converted)
+        matches!(self.node.shape().kind, Kind::Unknown)
+            || self.node.shape().hidden == Some(Opacity::Converted)
     }
 
     /// Whether it is an enum whose variants are told apart by their contents.
@@ -60,7 +62,8 @@ impl Layout {
     }
 
     pub fn takes_null(&self) -> bool {
-        self.node.presence == Presence::Optional || matches!(self.node.shape().kind, Kind::Unit | Kind::Unknown)
+        self.node.presence == Presence::Optional
+            || matches!(self.node.shape().kind, Kind::Unit | Kind::Unknown)
     }
 
     pub fn has_shape(&self, value: &Value<'_>) -> bool {
@@ -103,7 +106,11 @@ impl Layout {
         match (in_variants.next(), in_variants.next()) {
             (Some(Member::Tag), _) => Some(Member::Tag),
             (Some(_), Some(_)) => Some(Member::Ambiguous),
-            (None, _) => self.elements().map(Member::Known).or(self.node.shape().has_unlisted_parts.then_some(Member::Ambiguous)),
+            (None, _) => self.elements().map(Member::Known).or(self
+                .node
+                .shape()
+                .has_unlisted_parts
+                .then_some(Member::Ambiguous)),
             (only, _) => only,
         }
     }
@@ -122,7 +129,8 @@ impl Layout {
             Representation::Adjacent { tag, content } => (tag, Some(content)),
             _ => return (variant.name == key).then_some(Member::Known(child)),
         };
-        let is_named = |it: &Self| it.node.variant().is_some_and(|it| map.text(tag) == Some(&it.name));
+        let is_named =
+            |it: &Self| it.node.variant().is_some_and(|it| map.text(tag) == Some(&it.name));
         match content {
             _ if key == tag => Some(Member::Tag),
             _ if !self.children().iter().any(is_named) => Some(Member::Ambiguous),

@@ -16,12 +16,7 @@ use super::problem::MAX_PROBLEMS;
 use crate::Kind;
 
 /// Like the API server, it passes whatever is the same in `old`. No error quotes a value.
-pub(super) fn check(
-    kind: &Kind,
-    layout: &Layout,
-    new: &Json,
-    old: Option<&Json>,
-) -> Vec<Error> {
+pub(super) fn check(kind: &Kind, layout: &Layout, new: &Json, old: Option<&Json>) -> Vec<Error> {
     let mut walk = Walk { errors: Vec::new(), path: Vec::new(), has_secrets: kind.has_secrets };
     let mut versions = kind.crd().into_iter().flat_map(|crd| &crd.spec.versions);
     if let Some(schema) = versions.find_map(|it| it.schema.as_ref()?.open_api_v3_schema.as_ref()) {
@@ -89,7 +84,9 @@ impl<'j> Walk<'j> {
         for (name, new) in fields {
             let (inner, turn, child) = match (property(schema, name), &schema.additional_properties)
             {
-                (Some(inner), _) => (inner, Turn::Field(name), layout.and_then(|it| it.field(name))),
+                (Some(inner), _) => {
+                    (inner, Turn::Field(name), layout.and_then(|it| it.field(name)))
+                }
                 (None, Some(Values::Schema(inner))) => {
                     let key = if self.has_secrets && layout.is_none() { MASK } else { name };
                     (&**inner, Turn::Key(key), layout.and_then(Layout::elements))
@@ -164,6 +161,7 @@ fn inside(child: Option<&Layout>) -> Option<&Layout> {
 
 /// The fields by which the API server pairs a list's items with the stored ones.
 fn list_keys<'a>(schema: &'a Schema, layout: Option<&'a Layout>) -> Vec<&'a str> {
-    let tagged = layout.and_then(|it| it.node.shape().list()).into_iter().flat_map(|list| &list.keys);
+    let tagged =
+        layout.and_then(|it| it.node.shape().list()).into_iter().flat_map(|list| &list.keys);
     schema.x_kubernetes_list_map_keys.iter().flatten().chain(tagged).map(String::as_str).collect()
 }

@@ -31,7 +31,10 @@ pub(super) struct Options {
 }
 
 fn minor(version: &str) -> Result<u32, &'static str> {
-    let minor = version.trim_start_matches('v').strip_prefix("1.").and_then(|rest| rest.split('.').next()?.parse().ok());
+    let minor = version
+        .trim_start_matches('v')
+        .strip_prefix("1.")
+        .and_then(|rest| rest.split('.').next()?.parse().ok());
     minor.ok_or("write it like 1.32")
 }
 
@@ -44,7 +47,9 @@ impl Arguments {
             }
             Ok(exporter.crd()?)
         })?;
-        for crd in crds.iter_mut().filter(|crd| crd.spec.conversion.iter().any(|it| it.webhook.is_some())) {
+        for crd in
+            crds.iter_mut().filter(|crd| crd.spec.conversion.iter().any(|it| it.webhook.is_some()))
+        {
             note(format_args!(
                 "the webhook must run: the API server calls `serve` to convert between the \
                  versions of {}",
@@ -59,12 +64,20 @@ impl Arguments {
 
 impl Options {
     /// Exports each custom resource, and says on standard error what is left out.
-    pub fn export<T>(&self, scheme: &Scheme, make: impl Fn(Exporter) -> Outcome<Export<T>>) -> Outcome<(Vec<T>, ExitCode)> {
+    pub fn export<T>(
+        &self,
+        scheme: &Scheme,
+        make: impl Fn(Exporter) -> Outcome<Export<T>>,
+    ) -> Outcome<(Vec<T>, ExitCode)> {
         let exporters = Exporter::all(scheme, &scheme.operation(&self.gates.enable)?);
         if exporters.is_empty() {
-            return Err("the scheme has no custom resource: register one with Kind::custom_resource".into());
+            return Err(
+                "the scheme has no custom resource: register one with Kind::custom_resource".into(),
+            );
         }
-        let make = |exporter| make(self.kubernetes_version.into_iter().fold(exporter, Exporter::kubernetes_version));
+        let make = |exporter| {
+            make(self.kubernetes_version.into_iter().fold(exporter, Exporter::kubernetes_version))
+        };
         let exports = exporters.into_iter().map(make).collect::<Result<Vec<_>, _>>()?;
         let mut notes = Vec::new();
         for (crd, export) in scheme.crds().iter().zip(&exports) {
@@ -74,12 +87,18 @@ impl Options {
                 ("checked only up to a size", &export.limited),
                 ("not merged", &export.unmerged),
             ] {
-                notes.extend(export.summarize(losses).iter().map(|entry| format!("{what}: {} {entry}", crd.spec.names.kind)));
+                notes.extend(
+                    export
+                        .summarize(losses)
+                        .iter()
+                        .map(|entry| format!("{what}: {} {entry}", crd.spec.names.kind)),
+                );
             }
         }
         notes.extend(scheme.kinds().iter().flat_map(beyond_tags));
         notes.iter().for_each(note);
-        let status = if self.strict && !notes.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+        let status =
+            if self.strict && !notes.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         Ok((exports.into_iter().map(|export| export.manifest).collect(), status))
     }
 }
@@ -89,8 +108,17 @@ fn beyond_tags(kind: &Kind) -> impl Iterator<Item = String> {
     let GroupVersionKind { kind: name, version, .. } = kind.gvk();
     let whole = match kind.crd() {
         None => Some("its rules: it is not a custom resource"),
-        Some(_) => kind.has_hand_written_rules().then_some("its hand-written validator: it is written in Rust"),
+        Some(_) => kind
+            .has_hand_written_rules()
+            .then_some("its hand-written validator: it is written in Rust"),
     };
-    let checks = kind.async_checks.iter().map(|check| format!("the async check {:?}: it is written in Rust", check.name));
-    whole.map(str::to_owned).into_iter().chain(checks).map(move |what| format!("not exported: {name} {version}: {what}: run the webhook"))
+    let checks = kind
+        .async_checks
+        .iter()
+        .map(|check| format!("the async check {:?}: it is written in Rust", check.name));
+    whole
+        .map(str::to_owned)
+        .into_iter()
+        .chain(checks)
+        .map(move |what| format!("not exported: {name} {version}: {what}: run the webhook"))
 }

@@ -10,7 +10,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn run(self, scheme: &Scheme) -> Outcome {
-        let (policies, status) = self.options.export(scheme, |exporter| Ok(exporter.policies()?))?;
+        let (policies, status) =
+            self.options.export(scheme, |exporter| Ok(exporter.policies()?))?;
         for Policy { policy, binding } in policies.concat() {
             print_yaml([policy])?;
             print_yaml([binding])?;

@@ -122,7 +122,14 @@ impl Exporter {
     pub fn new(crd: CustomResourceDefinition) -> Self {
         let (versions, missing_conversions) = Default::default();
         let minor = validation_runtime::__private::KUBERNETES_MINOR.parse().unwrap_or(OLDEST_MINOR);
-        Self { crd, versions, operation: Operation::new(), minor, failure: None, missing_conversions }
+        Self {
+            crd,
+            versions,
+            operation: Operation::new(),
+            minor,
+            failure: None,
+            missing_conversions,
+        }
     }
 
     fn failed(failure: String) -> Self {
@@ -178,9 +185,15 @@ impl Exporter {
     /// The CRD with the rules added to what its schemas already say.
     pub fn crd(&self) -> Result<Export<CustomResourceDefinition>, ExportError> {
         self.check_conversion()?;
-        let (mut export, dialect) = (Export::new(crd::as_stored(self.crd.clone())), Dialect { is_crd: true, minor: self.minor });
+        let (mut export, dialect) = (
+            Export::new(crd::as_stored(self.crd.clone())),
+            Dialect { is_crd: true, minor: self.minor },
+        );
         for lowered in self.lower()? {
-            let (crd, version) = (self.crd.spec.names.kind.clone(), self.crd.spec.versions[lowered.index].name.clone());
+            let (crd, version) = (
+                self.crd.spec.names.kind.clone(),
+                self.crd.spec.versions[lowered.index].name.clone(),
+            );
             if let Some((path, cause)) = crd::structure::flaw(&lowered.schema, "") {
                 return Err(ExportError::NotStructural { crd, version, path, cause });
             }
@@ -188,16 +201,25 @@ impl Exporter {
                 return Err(ExportError::BadRule { crd, version, flaw });
             }
             let mut schema = lowered.schema.clone();
-            let mut outcomes = crd::export(&mut schema, &lowered.places, &lowered.constraints, dialect);
+            let mut outcomes =
+                crd::export(&mut schema, &lowered.places, &lowered.constraints, dialect);
             // A remedy may name the policy only for a rule that the policy takes.
-            for (source, outcome) in outcomes.iter_mut().filter(|it| it.1.as_ref().is_err_and(|loss| loss.obstacle.suggests_policy())) {
-                let own = Vec::from_iter(lowered.constraints.iter().filter(|it| it.source == *source).cloned());
-                if let Some((_, failure)) = self.target(&lowered).export(&own).1.into_iter().find(|it| it.1.is_err()) {
+            for (source, outcome) in outcomes
+                .iter_mut()
+                .filter(|it| it.1.as_ref().is_err_and(|loss| loss.obstacle.suggests_policy()))
+            {
+                let own = Vec::from_iter(
+                    lowered.constraints.iter().filter(|it| it.source == *source).cloned(),
+                );
+                if let Some((_, failure)) =
+                    self.target(&lowered).export(&own).1.into_iter().find(|it| it.1.is_err())
+                {
                     *outcome = failure;
                 }
             }
             export.record(&version, outcomes);
-            let validation = export.manifest.spec.versions[lowered.index].schema.get_or_insert_default();
+            let validation =
+                export.manifest.spec.versions[lowered.index].schema.get_or_insert_default();
             validation.open_api_v3_schema = Some(serde_json::from_value(schema)?);
         }
         Ok(export)
@@ -215,9 +237,18 @@ impl Exporter {
         Ok(export)
     }
 
-    fn target<'a>(&'a self, Lowered { index, schema, places, .. }: &'a Lowered) -> policy::Target<'a> {
+    fn target<'a>(
+        &'a self,
+        Lowered { index, schema, places, .. }: &'a Lowered,
+    ) -> policy::Target<'a> {
         let (crd, dialect) = (&self.crd.spec, Dialect { is_crd: false, minor: self.minor });
-        policy::Target { crd, version: &crd.versions[*index], schema: Schema(schema), root: &places[0], dialect }
+        policy::Target {
+            crd,
+            version: &crd.versions[*index],
+            schema: Schema(schema),
+            root: &places[0],
+            dialect,
+        }
     }
 
     fn lower(&self) -> Result<Vec<Lowered>, ExportError> {
@@ -249,12 +280,26 @@ impl Exporter {
             .and_then(|it| it.open_api_v3_schema.as_ref())
             .ok_or_else(no_schema)?;
         if let Some(flaw) = Survey::of(rules).flaws.into_iter().next() {
-            return Err(ExportError::BadRule { crd: self.crd.spec.names.kind.clone(), version: name.to_owned(), flaw });
+            return Err(ExportError::BadRule {
+                crd: self.crd.spec.names.kind.clone(),
+                version: name.to_owned(),
+                flaw,
+            });
         }
         let served = version.subresources.clone().unwrap_or_default();
-        let subresources = served.status.map(|_| "status").into_iter().chain(served.scale.map(|_| "scale"));
-        let settings = Settings { operation: self.operation.clone(), subresources: Some(subresources.collect()) };
-        let (places, constraints): (_, Vec<_>) = Node::root(rules, settings).every_path().map(|it| (it.place, it.constraints)).unzip();
-        Ok(Lowered { index, schema: serde_json::to_value(schema)?, places, constraints: constraints.concat() })
+        let subresources =
+            served.status.map(|_| "status").into_iter().chain(served.scale.map(|_| "scale"));
+        let settings = Settings {
+            operation: self.operation.clone(),
+            subresources: Some(subresources.collect()),
+        };
+        let (places, constraints): (_, Vec<_>) =
+            Node::root(rules, settings).every_path().map(|it| (it.place, it.constraints)).unzip();
+        Ok(Lowered {
+            index,
+            schema: serde_json::to_value(schema)?,
+            places,
+            constraints: constraints.concat(),
+        })
     }
 }

@@ -48,25 +48,46 @@ type Written = Result<(Option<Validation>, Option<Loss>), Obstacle>;
 
 impl Target<'_> {
     pub fn export(&self, constraints: &[Constraint]) -> (Vec<Policy>, Vec<Outcome>) {
-        let constraints = Vec::from_iter(constraints.iter().flat_map(|it| pieces(it.clone(), self.dialect, self.schema)));
+        let constraints = Vec::from_iter(
+            constraints.iter().flat_map(|it| pieces(it.clone(), self.dialect, self.schema)),
+        );
         let bounded = with_bounds(self.schema, &constraints);
-        let object = |wire| Scope::new(self.root.clone(), Value::new(self.dialect, self.root.shape().clone(), Schema(&bounded), word(wire)));
+        let object = |wire| {
+            Scope::new(
+                self.root.clone(),
+                Value::new(self.dialect, self.root.shape().clone(), Schema(&bounded), word(wire)),
+            )
+        };
         let site = Site { new: object("object"), old: object("oldObject").given(is_update()) };
-        let steps = share(constraints.iter().filter(|it| !it.source.is_native()).map(|it| (site.steps(it), 1.0)));
-        let written = Vec::from_iter(constraints.iter().map(|it| (it, validation(it, &site, steps))));
-        let failed = Vec::from_iter(written.iter().filter_map(|(it, result)| Some((it, *result.as_ref().err()?))));
+        let steps = share(
+            constraints.iter().filter(|it| !it.source.is_native()).map(|it| (site.steps(it), 1.0)),
+        );
+        let written =
+            Vec::from_iter(constraints.iter().map(|it| (it, validation(it, &site, steps))));
+        let failed = Vec::from_iter(
+            written.iter().filter_map(|(it, result)| Some((it, *result.as_ref().err()?))),
+        );
         let (mut kept, mut scaled, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
         for (constraint, result) in &written {
-            let failure = failed.iter().find(|(it, _)| it.source == constraint.source && it.stage == constraint.stage);
-            let mut report = |outcome| outcomes.extend((!constraint.is_lifted()).then(|| (constraint.source.clone(), outcome)));
+            let failure = failed
+                .iter()
+                .find(|(it, _)| it.source == constraint.source && it.stage == constraint.stage);
+            let mut report = |outcome| {
+                outcomes
+                    .extend((!constraint.is_lifted()).then(|| (constraint.source.clone(), outcome)))
+            };
             match failure.map_or(result.clone(), |(_, obstacle)| Err(*obstacle)) {
                 Err(obstacle) => report(Err(obstacle.into())),
                 Ok((validation, loss)) => {
                     kept.extend(validation.map(|it| (constraint.stage, it)));
                     report(Ok(loss));
                     match self.on_scale(constraint) {
-                        Some(Ok((validation, _))) => scaled.extend(validation.map(|it| (constraint.stage, it))),
-                        Some(Err(_)) if constraint.stage == Stage::Enforced => report(Ok(Some(Obstacle::Scale.into()))),
+                        Some(Ok((validation, _))) => {
+                            scaled.extend(validation.map(|it| (constraint.stage, it)))
+                        }
+                        Some(Err(_)) if constraint.stage == Stage::Enforced => {
+                            report(Ok(Some(Obstacle::Scale.into())))
+                        }
                         _ => {}
                     }
                 }
@@ -74,29 +95,58 @@ impl Target<'_> {
         }
         let status = self.version.subresources.as_ref().is_some_and(|all| all.status.is_some());
         let main: &[_] = if status { &["", "/status"] } else { &[""] };
-        ([self.policies("", main, &kept), self.policies("scale.", &["/scale"], &scaled)].concat(), outcomes)
+        (
+            [self.policies("", main, &kept), self.policies("scale.", &["/scale"], &scaled)]
+                .concat(),
+            outcomes,
+        )
     }
 
     /// For a request that holds a `Scale`. `None` if the constraint does not read the replicas.
     fn on_scale(&self, constraint: &Constraint) -> Option<Written> {
         let path = &self.version.subresources.as_ref()?.scale.as_ref()?.spec_replicas_path;
-        let replicas = self.root.field(&Vec::from_iter(path.split('.').skip(1).map(str::to_owned))).filter(|it| constraint.reads(it))?;
+        let replicas = self
+            .root
+            .field(&Vec::from_iter(path.split('.').skip(1).map(str::to_owned)))
+            .filter(|it| constraint.reads(it))?;
         let scale = |object, zero_may_be_none| {
             let (spec, shape) = (word(object).select("spec"), replicas.shape().clone());
-            let (is_written, count) = (word(object).has("spec") & spec.clone().has("replicas"), spec.select("replicas"));
-            let (present, wire) = if zero_may_be_none { (is_written, count) } else { (TRUE, is_written.choose(count, constant(0))) };
-            Scope::new(replicas.clone(), Value { present, ..Value::new(self.dialect, shape, self.schema.at(&replicas), wire) })
+            let (is_written, count) =
+                (word(object).has("spec") & spec.clone().has("replicas"), spec.select("replicas"));
+            let (present, wire) = if zero_may_be_none {
+                (is_written, count)
+            } else {
+                (TRUE, is_written.choose(count, constant(0)))
+            };
+            Scope::new(
+                replicas.clone(),
+                Value {
+                    present,
+                    ..Value::new(self.dialect, shape, self.schema.at(&replicas), wire)
+                },
+            )
         };
         // A `Scale` shows 0 for a stored `None` too, which excuses nothing.
         let old = scale("oldObject", replicas.shape().optional && !constraint.test.is_transition());
-        Some(validation(constraint, &Site { new: scale("object", false), old: old.given(is_update()) }, f64::INFINITY))
+        Some(validation(
+            constraint,
+            &Site { new: scale("object", false), old: old.given(is_update()) },
+            f64::INFINITY,
+        ))
     }
 
-    fn policies(&self, prefix: &str, paths: &[&str], validations: &[(Stage, Validation)]) -> Vec<Policy> {
+    fn policies(
+        &self,
+        prefix: &str,
+        paths: &[&str],
+        validations: &[(Stage, Validation)],
+    ) -> Vec<Policy> {
         let mut policies = Vec::new();
         for (stage, action) in [("", "Deny"), ("warn.", "Warn")] {
             let (mut parts, mut bytes) = (Vec::new(), MAX_BYTES);
-            for (_, validation) in validations.iter().filter(|it| (it.0 == Stage::Enforced) == (action == "Deny")) {
+            for (_, validation) in
+                validations.iter().filter(|it| (it.0 == Stage::Enforced) == (action == "Deny"))
+            {
                 // kubectl writes each of `&<>` as six characters.
                 let text = json!(validation).to_string();
                 let own = text.len() + 5 * text.matches(['&', '<', '>']).count();
@@ -116,8 +166,17 @@ impl Target<'_> {
     }
 
     /// What the API server would fill in is written out, so that no tool sees drift.
-    #[allow(clippy::useless_conversion, reason = "whether a field is an `Option` depends on k8s-openapi's feature")]
-    fn policy(&self, prefix: &str, paths: &[&str], action: &str, validations: Vec<Validation>) -> Policy {
+    #[allow(
+        clippy::useless_conversion,
+        reason = "whether a field is an `Option` depends on k8s-openapi's feature"
+    )]
+    fn policy(
+        &self,
+        prefix: &str,
+        paths: &[&str],
+        action: &str,
+        validations: Vec<Validation>,
+    ) -> Policy {
         let (group, plural, version) =
             (&self.crd.group, &self.crd.names.plural, &self.version.name);
         let name = format!("{prefix}{version}.{plural}.{group}");
@@ -144,9 +203,17 @@ impl Target<'_> {
             validations: Some(validations),
             ..Default::default()
         };
-        let binding = ValidatingAdmissionPolicyBindingSpec { policy_name: name.into(), validation_actions: vec![action.to_owned()].into(), ..Default::default() };
+        let binding = ValidatingAdmissionPolicyBindingSpec {
+            policy_name: name.into(),
+            validation_actions: vec![action.to_owned()].into(),
+            ..Default::default()
+        };
         Policy {
-            policy: ValidatingAdmissionPolicy { metadata: metadata.clone(), spec: Some(policy), status: None },
+            policy: ValidatingAdmissionPolicy {
+                metadata: metadata.clone(),
+                spec: Some(policy),
+                status: None,
+            },
             binding: ValidatingAdmissionPolicyBinding { metadata, spec: binding.into() },
         }
     }
@@ -159,9 +226,15 @@ fn is_update() -> Expr {
 /// The schema with the sizes that tags allow.
 fn with_bounds(schema: Schema, constraints: &[Constraint]) -> Json {
     let mut schema = schema.0.clone();
-    let always = constraints.iter().filter(|it| it.stage == Stage::Enforced && it.conditions.is_empty() && it.test.is_size_bound());
-    for Constraint { test, subject, .. } in always.filter(|it| it.subject.steps().all(|step| !step.picks())) {
-        if let (Test::Value(tag, Argument::Size(size)), Some(node)) = (test, node_at(&mut schema, subject)) {
+    let always = constraints.iter().filter(|it| {
+        it.stage == Stage::Enforced && it.conditions.is_empty() && it.test.is_size_bound()
+    });
+    for Constraint { test, subject, .. } in
+        always.filter(|it| it.subject.steps().all(|step| !step.picks()))
+    {
+        if let (Test::Value(tag, Argument::Size(size)), Some(node)) =
+            (test, node_at(&mut schema, subject))
+        {
             let keyword = tag.spec().origin.replace("Bytes", "Length");
             node[&keyword] = node[&keyword].as_u64().map_or(*size, |other| other.min(*size)).into();
         }
@@ -180,8 +253,12 @@ fn validation(constraint: &Constraint, site: &Site, steps: f64) -> Written {
     let print = |ratchet| site.print(constraint, &site.on_update(constraint, ratchet, &cap), false);
     let (_, expression) = print(Ratchet::Semantic).or_else(|_| print(Ratchet::Verbatim))?;
     let path = constraint.at.to_string();
-    let prefix = format!("{path}{}{}: ", if path.is_empty() { "" } else { ": " }, constraint.reason.label());
+    let prefix =
+        format!("{path}{}{}: ", if path.is_empty() { "" } else { ": " }, constraint.reason.label());
     let message = Some(printable(format!("{prefix}{}", constraint.message).trim()));
     let message_expression = site.message(constraint, &prefix, true).map(|(_, text)| text);
-    Ok((Some(Validation { expression, message, message_expression, ..Default::default() }), cap.loss(site.new.place())))
+    Ok((
+        Some(Validation { expression, message, message_expression, ..Default::default() }),
+        cap.loss(site.new.place()),
+    ))
 }

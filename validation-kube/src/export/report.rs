@@ -86,33 +86,61 @@ impl<T> Export<T> {
         let (built_in, own): (Vec<_>, Vec<_>) = losses.iter().partition(|it| it.rule.is_built_in);
         let of_reason = |group: Vec<&Unexported>| {
             let [first, _, ..] = group[..] else { return group[0].to_string() };
-            let rules = grouped(&group, |it| (it.rule.id, &it.rule.tag, it.rule.id.is_none().then_some(&it.rule.path))).into_iter().map(|sites| match sites.len() {
+            let rules = grouped(&group, |it| {
+                (it.rule.id, &it.rule.tag, it.rule.id.is_none().then_some(&it.rule.path))
+            })
+            .into_iter()
+            .map(|sites| match sites.len() {
                 1 => format!("\n    {}", sites[0].rule),
                 all => format!("\n    {}, and in {}", sites[0].rule, count(all - 1, "more place")),
             });
-            format!("{}: {} rules, for each of which {}{}", printable(&first.rule.version), group.len(), first.advice(), String::from_iter(rules))
+            format!(
+                "{}: {} rules, for each of which {}{}",
+                printable(&first.rule.version),
+                group.len(),
+                first.advice(),
+                String::from_iter(rules)
+            )
         };
         let of_field = |group: Vec<&Unexported>| {
-            let (version, field) = (printable(&group[0].rule.version), self.outermost_field(&group[0].rule));
-            format!("{version}: {} of the rules built into Kubernetes' types in {field}: run the webhook", group.len())
+            let (version, field) =
+                (printable(&group[0].rule.version), self.outermost_field(&group[0].rule));
+            format!(
+                "{version}: {} of the rules built into Kubernetes' types in {field}: run the webhook",
+                group.len()
+            )
         };
-        let own = grouped(&own, |it| (&it.rule.version, it.obstacle, &it.detail)).into_iter().map(of_reason);
-        own.chain(grouped(&built_in, |it| (&it.rule.version, self.outermost_field(&it.rule))).into_iter().map(of_field)).collect()
+        let own = grouped(&own, |it| (&it.rule.version, it.obstacle, &it.detail))
+            .into_iter()
+            .map(of_reason);
+        own.chain(
+            grouped(&built_in, |it| (&it.rule.version, self.outermost_field(&it.rule)))
+                .into_iter()
+                .map(of_field),
+        )
+        .collect()
     }
 
     /// The outermost field around a built-in rule, below `spec` or `status`, with no other kind inside.
     fn outermost_field<'r>(&self, rule: &'r RuleSite) -> &'r str {
         let all = self.exported.iter().chain(self.unexported.iter().map(|it| &it.rule));
         let own = all.filter(|it| it.version == rule.version && !it.is_built_in && it.id.is_some());
-        let holds_own = |field: &str| own.clone().filter_map(|it| it.path.strip_prefix(field)).any(|rest| rest.starts_with(['.', '[']));
-        let mut fields = rule.path.match_indices(['.', '[']).skip(1).map(|(end, _)| &rule.path[..end]);
+        let holds_own = |field: &str| {
+            own.clone()
+                .filter_map(|it| it.path.strip_prefix(field))
+                .any(|rest| rest.starts_with(['.', '[']))
+        };
+        let mut fields =
+            rule.path.match_indices(['.', '[']).skip(1).map(|(end, _)| &rule.path[..end]);
         fields.find(|field| !holds_own(field)).unwrap_or(&rule.path)
     }
 
     pub(super) fn record(&mut self, version: &str, outcomes: Vec<Outcome>) {
         for (source, outcome) in outcomes {
-            let (tag, path, is_built_in) = (source.name.clone(), source.place.to_string(), source.is_built_in());
-            let rule = RuleSite { version: version.to_owned(), path, tag, id: source.id, is_built_in };
+            let (tag, path, is_built_in) =
+                (source.name.clone(), source.place.to_string(), source.is_built_in());
+            let rule =
+                RuleSite { version: version.to_owned(), path, tag, id: source.id, is_built_in };
             // What a type demands without a tag is told only if it is left out.
             if outcome.is_ok() && (source.id.is_some() || is_built_in) {
                 add(&mut self.exported, rule.clone());
@@ -140,7 +168,10 @@ fn add(list: &mut Vec<RuleSite>, rule: RuleSite) {
 }
 
 /// Those with one key together, in the order in which each key first comes.
-fn grouped<'u, K: PartialEq>(all: &[&'u Unexported], key: impl Fn(&'u Unexported) -> K) -> Vec<Vec<&'u Unexported>> {
+fn grouped<'u, K: PartialEq>(
+    all: &[&'u Unexported],
+    key: impl Fn(&'u Unexported) -> K,
+) -> Vec<Vec<&'u Unexported>> {
     let mut groups: Vec<(K, Vec<_>)> = Vec::new();
     for (item, key) in all.iter().map(|it| (*it, key(it))) {
         match groups.iter_mut().find(|group| group.0 == key) {
@@ -164,7 +195,12 @@ impl Unexported {
 
 impl fmt::Display for RuleSite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` on {}", self.tag, if self.path.is_empty() { "the object" } else { &self.path })
+        write!(
+            f,
+            "`{}` on {}",
+            self.tag,
+            if self.path.is_empty() { "the object" } else { &self.path }
+        )
     }
 }
 

@@ -5,10 +5,10 @@
 
 use validation_cel::Type;
 
+use super::Obstacle;
 use super::cel::cost::{self, Size};
 use super::cel::{Dialect, Expr, FALSE, Infix, Macro, NULL, all, any, constant};
 use super::render::{Ratchet, Renderer, Scope};
-use super::Obstacle;
 use super::report::Loss;
 use crate::model::{self, Constraint, Place, Schema, Step};
 
@@ -17,7 +17,10 @@ const STEPS_PER_REQUEST: f64 = 9_000_000.0;
 /// The length of a long list.
 pub(super) const MANY: f64 = 5000.0;
 /// The sizes up to which a rule may be checked.
-const CAPS: [u32; 20] = [100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000, 750, 500, 400, 300, 256, 200, 150, 100, 64, 50, 32, 16, 8];
+const CAPS: [u32; 20] = [
+    100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000, 750, 500, 400, 300, 256, 200, 150, 100, 64,
+    50, 32, 16, 8,
+];
 
 /// Where a rule stands: what it sees of the new object, and of the stored one.
 pub(super) struct Site<'a> {
@@ -59,12 +62,14 @@ impl<'a> Site<'a> {
 
     /// The most steps that a valid write takes. It never gets as far as ratcheting.
     pub fn steps(&self, constraint: &Constraint) -> f64 {
-        cost::of(&self.render(constraint, Ratchet::Off), self.schema(), Size::AtMost(f64::INFINITY)).0
+        cost::of(&self.render(constraint, Ratchet::Off), self.schema(), Size::AtMost(f64::INFINITY))
+            .0
     }
 
     /// The cap under which a valid write takes no more than `steps`.
     pub fn cap(&self, constraint: &Constraint, steps: f64) -> Result<Cap<'a>, Obstacle> {
-        self.cap_for(&self.render(constraint, Ratchet::Off), steps.min(STEPS_PER_RULE)).ok_or(Obstacle::Steps)
+        self.cap_for(&self.render(constraint, Ratchet::Off), steps.min(STEPS_PER_RULE))
+            .ok_or(Obstacle::Steps)
     }
 
     fn cap_for(&self, rule: &Expr, steps: f64) -> Option<Cap<'a>> {
@@ -73,8 +78,12 @@ impl<'a> Site<'a> {
         if cost(f64::INFINITY).0 <= steps || cost(0.0).1.is_empty() {
             return Some(Cap::default());
         }
-        let (size, (_, collections)) = CAPS.into_iter().map(|size| (size, cost(size.into()))).find(|(_, cost)| cost.0 <= steps)?;
-        let mut ways = Vec::from_iter(collections.into_iter().filter_map(|it| self.schema().way_to(it)));
+        let (size, (_, collections)) = CAPS
+            .into_iter()
+            .map(|size| (size, cost(size.into())))
+            .find(|(_, cost)| cost.0 <= steps)?;
+        let mut ways =
+            Vec::from_iter(collections.into_iter().filter_map(|it| self.schema().way_to(it)));
         ways.sort_by_key(Vec::len);
         Some(Cap { size, ways })
     }
@@ -85,54 +94,99 @@ impl<'a> Site<'a> {
 
     /// In a policy, it also serves for a create.
     pub fn on_update(&self, constraint: &Constraint, ratchet: Ratchet, cap: &Cap) -> Expr {
-        let (valid, rule) = (self.render(constraint, Ratchet::Off), self.render(constraint, ratchet));
-        let is_too_large = cap.is_exceeded(&self.new) | if valid.contains(&self.old.value().wire) { cap.is_exceeded(&self.old) } else { FALSE };
+        let (valid, rule) =
+            (self.render(constraint, Ratchet::Off), self.render(constraint, ratchet));
+        let is_too_large = cap.is_exceeded(&self.new)
+            | if valid.contains(&self.old.value().wire) {
+                cap.is_exceeded(&self.old)
+            } else {
+                FALSE
+            };
         // Each invalid item is looked for among the stored ones, which ends at the first that is new.
-        let has_too_many_excuses = match self.cap_for(&rule, STEPS_PER_RULE).filter(|_| rule != valid && !constraint.test.is_transition()) {
-            Some(lower) if cap.ways.is_empty() || lower.size < cap.size => lower.is_exceeded(&self.old) & !Renderer::CREATE.check(constraint, &self.old),
+        let has_too_many_excuses = match self
+            .cap_for(&rule, STEPS_PER_RULE)
+            .filter(|_| rule != valid && !constraint.test.is_transition())
+        {
+            Some(lower) if cap.ways.is_empty() || lower.size < cap.size => {
+                lower.is_exceeded(&self.old) & !Renderer::CREATE.check(constraint, &self.old)
+            }
             _ => FALSE,
         };
         // A stored list may be far over its bound.
-        let is_costly = cost::of(&rule, self.schema(), Size::Exactly(MANY)).0 > STEPS_PER_RULE / 4.0;
-        let untouched = is_costly.then(|| self.is_untouched(constraint)).filter(|it| it.find(&|part| matches!(part, Expr::Gap(_)).then_some(())).is_none());
+        let is_costly =
+            cost::of(&rule, self.schema(), Size::Exactly(MANY)).0 > STEPS_PER_RULE / 4.0;
+        let untouched = is_costly
+            .then(|| self.is_untouched(constraint))
+            .filter(|it| it.find(&|part| matches!(part, Expr::Gap(_)).then_some(())).is_none());
         untouched.unwrap_or(FALSE) | is_too_large | has_too_many_excuses | rule
     }
 
     /// Whether the outermost collections around what a constraint reads are as they were.
     fn is_untouched(&self, constraint: &Constraint) -> Expr {
         let same = |place: &Place| {
-            let collection = (self.new.place().depth()..place.depth()).find(|depth| place.0[depth - 1].1.is_collection());
+            let collection = (self.new.place().depth()..place.depth())
+                .find(|depth| place.0[depth - 1].1.is_collection());
             let place = place.prefix(collection.unwrap_or(place.depth()));
             self.new.get(&place).is_verbatim(&self.old.get(&place))
         };
-        self.old.value().reached.clone() & all([&constraint.subject].into_iter().chain(constraint.places()).map(same))
+        self.old.value().reached.clone()
+            & all([&constraint.subject].into_iter().chain(constraint.places()).map(same))
     }
 
     /// The text of a rule, whose errors quote no secret.
-    pub fn print(&self, constraint: &Constraint, rule: &Expr, old_is_optional: bool) -> Result<(Expr, String), Obstacle> {
-        let rule = if constraint.reads_secret() { Dialect::discreet(rule.clone()) } else { rule.clone() };
-        self.new.value().dialect.print(&rule, self.schema(), old_is_optional, &Type::Bool).map(|text| (rule, text))
+    pub fn print(
+        &self,
+        constraint: &Constraint,
+        rule: &Expr,
+        old_is_optional: bool,
+    ) -> Result<(Expr, String), Obstacle> {
+        let rule =
+            if constraint.reads_secret() { Dialect::discreet(rule.clone()) } else { rule.clone() };
+        self.new
+            .value()
+            .dialect
+            .print(&rule, self.schema(), old_is_optional, &Type::Bool)
+            .map(|text| (rule, text))
     }
 
     /// An expression for a message that starts with `prefix`, if one can say more than the plain message.
-    pub fn message(&self, constraint: &Constraint, prefix: &str, has_old: bool) -> Option<(Expr, String)> {
-        let message = Renderer { old: has_old.then_some(&self.old), ratchet: Ratchet::Off }.message(constraint, &self.new)?;
-        let message = if prefix.is_empty() { message } else { constant(prefix).infix(Infix::Add, message) };
-        self.new.value().dialect.print(&message, self.schema(), false, &Type::String).ok().map(|text| (message, text))
+    pub fn message(
+        &self,
+        constraint: &Constraint,
+        prefix: &str,
+        has_old: bool,
+    ) -> Option<(Expr, String)> {
+        let message = Renderer { old: has_old.then_some(&self.old), ratchet: Ratchet::Off }
+            .message(constraint, &self.new)?;
+        let message =
+            if prefix.is_empty() { message } else { constant(prefix).infix(Infix::Add, message) };
+        self.new
+            .value()
+            .dialect
+            .print(&message, self.schema(), false, &Type::String)
+            .ok()
+            .map(|text| (message, text))
     }
 }
 
 impl Cap<'_> {
     fn is_exceeded(&self, scope: &Scope) -> Expr {
         let value = scope.value();
-        value.reached.clone() & any(self.ways.iter().map(|way| self.is_exceeded_below(value.wire.clone(), way, value.dialect)))
+        value.reached.clone()
+            & any(self
+                .ways
+                .iter()
+                .map(|way| self.is_exceeded_below(value.wire.clone(), way, value.dialect)))
     }
 
     fn is_exceeded_below(&self, wire: Expr, way: &[(Step, Schema)], dialect: Dialect) -> Expr {
-        let [(step, schema), rest @ ..] = way else { return wire.size().infix(Infix::Greater, constant(self.size)) };
+        let [(step, schema), rest @ ..] = way else {
+            return wire.size().infix(Infix::Greater, constant(self.size));
+        };
         let inside = |part: Expr| {
             let may_be_null = schema.may_be_null() && !(dialect.is_crd && step.field().is_some());
-            let is_null = if may_be_null { part.clone().through("dyn").equals(NULL) } else { FALSE };
+            let is_null =
+                if may_be_null { part.clone().through("dyn").equals(NULL) } else { FALSE };
             !is_null & self.is_exceeded_below(part, rest, dialect)
         };
         match step {
@@ -144,7 +198,14 @@ impl Cap<'_> {
 
     /// What to tell of it, for a rule that stands at `place`.
     pub fn loss(&self, place: &Place) -> Option<Loss> {
-        let paths = Vec::from_iter(self.ways.iter().map(|way| model::path(place.steps().chain(way.iter().map(|it| &it.0)))));
-        (!paths.is_empty()).then(|| Loss { obstacle: Obstacle::Size, detail: format!("{} in {}", self.size, paths.join(", ")) })
+        let paths = Vec::from_iter(
+            self.ways
+                .iter()
+                .map(|way| model::path(place.steps().chain(way.iter().map(|it| &it.0)))),
+        );
+        (!paths.is_empty()).then(|| Loss {
+            obstacle: Obstacle::Size,
+            detail: format!("{} in {}", self.size, paths.join(", ")),
+        })
     }
 }

@@ -11,6 +11,8 @@ use validation_runtime::{Reason, RuleId};
 
 use super::{Guard, Place, UserRule};
 
+const TYPE: &str = "type";
+
 #[derive(Clone)]
 pub(crate) struct Constraint {
     /// The tag that it comes from. One tag may need several constraints.
@@ -76,15 +78,29 @@ pub(crate) enum Test {
     /// It is not this variant.
     Excludes(String),
     Unique(Identity),
-    KeyOf { wanted: bool, holder: Place },
+    KeyOf {
+        wanted: bool,
+        holder: Place,
+    },
     /// So many of these members are set.
     Group(Quorum, Vec<Source>),
     /// The member is set when the discriminator has this name, and only then.
-    Selected { discriminator: Place, member: Source, name: String, is_partial: bool },
+    Selected {
+        discriminator: Place,
+        member: Source,
+        name: String,
+        is_partial: bool,
+    },
     /// If the subject is set, `other` is set, or unless `required`, is not.
-    Dependency { other: Place, required: bool },
+    Dependency {
+        other: Place,
+        required: bool,
+    },
     /// It is set only when the discriminator has one of these values.
-    OnlyIn { discriminator: Place, modes: Vec<Literal> },
+    OnlyIn {
+        discriminator: Place,
+        modes: Vec<Literal>,
+    },
     Cel(Rc<UserRule>),
     /// The Rust function of this name.
     Custom(String),
@@ -121,12 +137,29 @@ pub(crate) enum Input {
 impl Source {
     /// A demand that has no tag.
     pub fn implicit(name: &str, place: &Place) -> Self {
-        Self { id: None, name: name.into(), written: String::new(), options: Vec::new(), place: place.clone() }
+        Self {
+            id: None,
+            name: name.into(),
+            written: String::new(),
+            options: Vec::new(),
+            place: place.clone(),
+        }
+    }
+
+    /// The demand that a value's Rust type can read it.
+    pub fn of_type(place: &Place) -> Self {
+        Self::implicit(TYPE, place)
+    }
+
+    pub fn is_type(&self) -> bool {
+        self.name == TYPE
     }
 
     /// Whether it belongs to a type of k8s-openapi, which a user cannot give tags.
     pub fn is_built_in(&self) -> bool {
-        self.id.map_or(self.name == "format" && self.written.is_empty(), |id| id.owner.starts_with("validation_runtime::")) || self.is_native()
+        self.id.map_or(self.name == "format" && self.written.is_empty(), |id| {
+            id.owner.starts_with("validation_runtime::")
+        }) || self.is_native()
     }
 
     /// Whether it is one of the API server's own rules for such a type, which are too many for CEL.
@@ -139,7 +172,8 @@ impl Constraint {
     /// One that always applies to `source`'s value, and has an error at that value.
     pub fn new(source: &Source, test: Test, message: String) -> Self {
         let subject = if test.sees_none() { source.place.clone() } else { source.place.value() };
-        let input = if test.tag() == Some(ValueTag::Required) { Input::IsSet } else { Input::Value };
+        let input =
+            if test.tag() == Some(ValueTag::Required) { Input::IsSet } else { Input::Value };
         Self {
             source: source.clone(),
             stage: Stage::Enforced,
@@ -163,14 +197,22 @@ impl Constraint {
 
     /// Whether an unset subject is refused by another constraint.
     pub fn is_required(&self) -> bool {
-        self.gates.iter().any(|it| it.tag == ValueTag::Required && it.stage == Stage::Enforced && it.conditions.is_empty())
+        self.gates.iter().any(|it| {
+            it.tag == ValueTag::Required && it.stage == Stage::Enforced && it.conditions.is_empty()
+        })
     }
 
     /// The places that it reads.
     pub fn places(&self) -> Vec<&Place> {
-        let conditions = self.conditions.iter().chain(self.gates.iter().flat_map(|gate| &gate.conditions));
+        let conditions =
+            self.conditions.iter().chain(self.gates.iter().flat_map(|gate| &gate.conditions));
         let gates = self.gates.iter().map(|gate| &gate.place);
-        self.inputs.iter().map(Input::place).chain(conditions.flat_map(Guard::places)).chain(gates).collect()
+        self.inputs
+            .iter()
+            .map(Input::place)
+            .chain(conditions.flat_map(Guard::places))
+            .chain(gates)
+            .collect()
     }
 
     /// Whether a change to the value at `place` can change the verdict.
@@ -201,8 +243,13 @@ impl Gate {
 
 impl Input {
     pub fn place(&self) -> &Place {
-        let (Self::Value(place) | Self::Parts(place, _) | Self::Names(place) | Self::IsSet(place)
-        | Self::IsThere(place) | Self::Is(place, _) | Self::Filled(place)) = self;
+        let (Self::Value(place)
+        | Self::Parts(place, _)
+        | Self::Names(place)
+        | Self::IsSet(place)
+        | Self::IsThere(place)
+        | Self::Is(place, _)
+        | Self::Filled(place)) = self;
         place
     }
 }

@@ -41,12 +41,16 @@ impl PartialEq for Allowance {
 impl Guard {
     /// A condition whose paths start at `base`.
     pub fn of(condition: &Condition, base: &Place) -> Option<Self> {
-        let each = |parts: &[Condition]| parts.iter().map(|part| Self::of(part, base)).collect::<Option<_>>();
+        let each = |parts: &[Condition]| {
+            parts.iter().map(|part| Self::of(part, base)).collect::<Option<_>>()
+        };
         Some(match condition {
             Condition::Set(path) => Self::Set(base.field(path)?),
             Condition::Is(path, values) => Self::Is(base.field(path)?, values.clone()),
             Condition::Contains(path, value) => Self::Contains(base.field(path)?, value.clone()),
-            Condition::Some(path, inner) => Self::Some(base.field(path)?, Rc::new(Condition::clone(inner))),
+            Condition::Some(path, inner) => {
+                Self::Some(base.field(path)?, Rc::new(Condition::clone(inner)))
+            }
             Condition::Not(inner) => Self::of(inner, base)?.is(false),
             Condition::All(parts) => Self::All(each(parts)?),
             Condition::Any(parts) => Self::Any(each(parts)?),
@@ -56,7 +60,10 @@ impl Guard {
 
     pub fn places(&self) -> Vec<&Place> {
         match self {
-            Self::Set(place) | Self::Is(place, _) | Self::Contains(place, _) | Self::Some(place, _) => vec![place],
+            Self::Set(place)
+            | Self::Is(place, _)
+            | Self::Contains(place, _)
+            | Self::Some(place, _) => vec![place],
             Self::Subresource(_) | Self::Allowed(_) => Vec::new(),
             Self::Not(inner) => inner.places(),
             Self::All(guards) | Self::Any(guards) => guards.iter().flat_map(Self::places).collect(),
@@ -72,7 +79,9 @@ impl Guard {
     pub fn allowance(&self) -> Option<(&Allowance, bool)> {
         match self {
             Self::Allowed(allowance) => Some((allowance, true)),
-            Self::Not(inner) => inner.allowance().map(|(allowance, is_earned)| (allowance, !is_earned)),
+            Self::Not(inner) => {
+                inner.allowance().map(|(allowance, is_earned)| (allowance, !is_earned))
+            }
             _ => None,
         }
     }
@@ -102,15 +111,25 @@ impl Guard {
         };
         match self {
             Self::Set(place) => wording::is_set(place.name_from(base), holds).to_string(),
-            Self::Is(place, values) => wording::is(place.name_from(base), holds, spelled(place, values)).to_string(),
-            Self::Contains(place, value) => {
-                wording::contains(place.name_from(base), holds, spelled(place, std::slice::from_ref(value))).to_string()
+            Self::Is(place, values) => {
+                wording::is(place.name_from(base), holds, spelled(place, values)).to_string()
             }
+            Self::Contains(place, value) => wording::contains(
+                place.name_from(base),
+                holds,
+                spelled(place, std::slice::from_ref(value)),
+            )
+            .to_string(),
             Self::Some(place, condition) => {
-                let inner = place.elements().and_then(|item| Some(Self::of(condition, &item)?.bracketed(true, &item)));
-                wording::some_item(place.name_from(base), holds).to_string() + &inner.unwrap_or_default()
+                let inner = place
+                    .elements()
+                    .and_then(|item| Some(Self::of(condition, &item)?.bracketed(true, &item)));
+                wording::some_item(place.name_from(base), holds).to_string()
+                    + &inner.unwrap_or_default()
             }
-            Self::Subresource(path) => wording::is("the subresource", holds, format!("/{path}")).to_string(),
+            Self::Subresource(path) => {
+                wording::is("the subresource", holds, format!("/{path}")).to_string()
+            }
             Self::Allowed(_) => String::new(),
             Self::Not(inner) => inner.words_if(!holds, base),
             Self::All(parts) | Self::Any(parts) => {

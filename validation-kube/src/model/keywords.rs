@@ -5,8 +5,10 @@ use std::rc::Rc;
 use serde_json::Value as Json;
 use validation_cel::Rule;
 use validation_language::formats::Format;
-use validation_language::tags::ValueTag::{self, EnumValues, ExclusiveMaximum, ExclusiveMinimum, Maximum, Minimum};
 use validation_language::tags::Takes;
+use validation_language::tags::ValueTag::{
+    self, EnumValues, ExclusiveMaximum, ExclusiveMinimum, Maximum, Minimum,
+};
 use validation_language::wording::{self, joined};
 use validation_runtime::describe::{Argument, Literal};
 
@@ -16,20 +18,38 @@ use super::{Constraint, Place, Schema, Source, Test, UserRule};
 impl Schema<'_> {
     /// The demands of this node on the value at `place`. Each has its keyword for a name.
     pub fn constraints(self, place: &Place) -> Vec<Constraint> {
-        let source = |keyword, written: String| Source { written, ..Source::implicit(keyword, place) };
+        let source =
+            |keyword, written: String| Source { written, ..Source::implicit(keyword, place) };
         let of_tag = |&tag: &ValueTag| {
             let (keyword, value) = self.keyword(tag)?;
             let (argument, spelled) = argument(tag, value)?;
-            let source = source(keyword, format!("the schema's {}: {value}", Some(tag.spec().origin).filter(|it| !it.is_empty()).unwrap_or(keyword)));
-            Some(Constraint::new(&source, Test::Value(tag, argument), tag.demand(spelled).to_string()))
+            let source = source(
+                keyword,
+                format!(
+                    "the schema's {}: {value}",
+                    Some(tag.spec().origin).filter(|it| !it.is_empty()).unwrap_or(keyword)
+                ),
+            );
+            Some(Constraint::new(
+                &source,
+                Test::Value(tag, argument),
+                tag.demand(spelled).to_string(),
+            ))
         };
         let of_rule = |entry: &Json| {
-            let (text, optional_old_self) = (entry["rule"].as_str().unwrap_or_default(), entry["optionalOldSelf"] == true);
+            let (text, optional_old_self) =
+                (entry["rule"].as_str().unwrap_or_default(), entry["optionalOldSelf"] == true);
             let source = source(RULES, format!("the schema's rule: {text:?}"));
-            let message = entry["message"].as_str().map_or_else(|| wording::failed_rule(text), str::to_owned);
-            let Ok(rule) = Rule::new(text) else { return Constraint::new(&source, Test::Unknown, message) };
+            let message =
+                entry["message"].as_str().map_or_else(|| wording::failed_rule(text), str::to_owned);
+            let Ok(rule) = Rule::new(text) else {
+                return Constraint::new(&source, Test::Unknown, message);
+            };
             let rule = UserRule { rule, message_expression: None, optional_old_self };
-            Constraint { inputs: rule.inputs(place), ..Constraint::new(&source, Test::Cel(Rc::new(rule)), message) }
+            Constraint {
+                inputs: rule.inputs(place),
+                ..Constraint::new(&source, Test::Cel(Rc::new(rule)), message)
+            }
         };
         ValueTag::ALL.iter().filter_map(of_tag).chain(self.rules().map(of_rule)).collect()
     }
@@ -52,10 +72,13 @@ impl Schema<'_> {
 /// The argument, and how a message spells it.
 fn argument(tag: ValueTag, value: &Json) -> Option<(Argument, String)> {
     Some(match tag.spec().takes {
-        Takes::Operand(_) => literal(value).filter(|_| value.is_number()).map(|it| (Argument::Constant(it.clone()), it.to_string()))?,
+        Takes::Operand(_) => literal(value)
+            .filter(|_| value.is_number())
+            .map(|it| (Argument::Constant(it.clone()), it.to_string()))?,
         Takes::Size(..) => (Argument::Size(value.as_u64()?), value.to_string()),
         Takes::Pattern => (Argument::Text(value.as_str()?.into()), value.as_str()?.into()),
-        Takes::Format => Format::named(value.as_str()?).map(|it| (Argument::Text(it.name.into()), it.expected.into()))?,
+        Takes::Format => Format::named(value.as_str()?)
+            .map(|it| (Argument::Text(it.name.into()), it.expected.into()))?,
         Takes::Values => {
             let values = Vec::from_iter(value.as_array()?.iter().filter_map(literal));
             (Argument::Values(values.clone()), joined(values.iter(), ", ").to_string())
@@ -68,6 +91,12 @@ pub(crate) fn literal(value: &Json) -> Option<Literal> {
     match value {
         Json::Bool(value) => Some(Literal::Bool(*value)),
         Json::String(text) => Some(Literal::String(text.clone())),
-        _ => value.as_f64().map(|number| if number.fract() == 0.0 && number.abs() < 1e30 { Literal::Integer(number as i128) } else { Literal::Float(number) }),
+        _ => value.as_f64().map(|number| {
+            if number.fract() == 0.0 && number.abs() < 1e30 {
+                Literal::Integer(number as i128)
+            } else {
+                Literal::Float(number)
+            }
+        }),
     }
 }

@@ -68,8 +68,17 @@ impl Node {
         Self::root(description, Settings::default()).survey(|_| ())
     }
 
-    pub(super) fn at(place: &Place, context: Context, surroundings: Rc<(Settings, Unfolder)>) -> Self {
-        let part = Part { place: place.clone(), context, presence: Presence::Mandatory, aliases: Vec::new() };
+    pub(super) fn at(
+        place: &Place,
+        context: Context,
+        surroundings: Rc<(Settings, Unfolder)>,
+    ) -> Self {
+        let part = Part {
+            place: place.clone(),
+            context,
+            presence: Presence::Mandatory,
+            aliases: Vec::new(),
+        };
         Self::new(&part, Vec::new(), surroundings)
     }
 
@@ -78,17 +87,35 @@ impl Node {
         lowering.descend(&part.place, &part.context);
         let (own, parts) = lowering.finish();
         all.extend(own);
-        let (aimed, constraints) = all.into_iter().partition(|it| parts.iter().any(|part| part.holds(it)));
-        let mut flattened = parts.iter().flat_map(|it| &it.place.0[part.place.depth()..it.place.depth() - 1]);
+        let (aimed, constraints) =
+            all.into_iter().partition(|it| parts.iter().any(|part| part.holds(it)));
+        let mut flattened =
+            parts.iter().flat_map(|it| &it.place.0[part.place.depth()..it.place.depth() - 1]);
         let sensitive = part.place.shape().sensitive || flattened.any(|(_, shape)| shape.sensitive);
-        let (place, presence) = (part.place.clone(), part.presence.max(Presence::of(part.place.shape())));
-        Self { place, presence, constraints, position: 0, depth: 0, aliases: part.aliases.clone(), sensitive, aimed, parts, surroundings }
+        let (place, presence) =
+            (part.place.clone(), part.presence.max(Presence::of(part.place.shape())));
+        Self {
+            place,
+            presence,
+            constraints,
+            position: 0,
+            depth: 0,
+            aliases: part.aliases.clone(),
+            sensitive,
+            aimed,
+            parts,
+            surroundings,
+        }
     }
 
     pub fn children(&self) -> Vec<Self> {
         let child = |(position, part): (usize, &Part)| {
             let aimed = self.aimed.iter().filter(|it| part.holds(it)).cloned().collect();
-            Self { position, depth: self.depth + 1, ..Self::new(part, aimed, self.surroundings.clone()) }
+            Self {
+                position,
+                depth: self.depth + 1,
+                ..Self::new(part, aimed, self.surroundings.clone())
+            }
         };
         self.parts.iter().enumerate().map(child).collect()
     }
@@ -103,8 +130,15 @@ impl Node {
 
     /// The first constraint of each tag.
     pub fn tags(&self) -> impl Iterator<Item = &Constraint> {
-        let is_first = |(position, it): &(usize, &Constraint)| self.constraints[..*position].iter().all(|other| other.source != it.source);
-        self.constraints.iter().enumerate().filter(is_first).map(|(_, it)| it).filter(|it| it.source.id.is_some())
+        let is_first = |(position, it): &(usize, &Constraint)| {
+            self.constraints[..*position].iter().all(|other| other.source != it.source)
+        };
+        self.constraints
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, it)| it)
+            .filter(|it| it.source.id.is_some())
     }
 
     /// What it holds, in a word for people.
@@ -114,7 +148,15 @@ impl Node {
 
     /// The variant that it is.
     pub fn variant(&self) -> Option<&Variant> {
-        self.place.0.iter().rev().nth(1)?.1.variants().iter().find(|it| it.content.step == *self.step())
+        self.place
+            .0
+            .iter()
+            .rev()
+            .nth(1)?
+            .1
+            .variants()
+            .iter()
+            .find(|it| it.content.step == *self.step())
     }
 
     pub fn label(&self) -> String {
@@ -124,8 +166,14 @@ impl Node {
     /// Equal for two nodes whose children are the same. `None` if it cannot hold itself.
     pub fn contents(&self) -> Option<String> {
         let (name, context) = (self.shape().name.as_ref()?, &self.parts.first()?.context);
-        let aimed = self.aimed.iter().map(|it| (it.source.place.beyond(&self.place), &it.source.written));
-        Some(format!("{name} {} {} {:?}", context.is_opaque, context.is_partial, Vec::from_iter(aimed)))
+        let aimed =
+            self.aimed.iter().map(|it| (it.source.place.beyond(&self.place), &it.source.written));
+        Some(format!(
+            "{name} {} {} {:?}",
+            context.is_opaque,
+            context.is_partial,
+            Vec::from_iter(aimed)
+        ))
     }
 
     /// It and the nodes below it, parents first.
@@ -150,11 +198,13 @@ impl Node {
     /// It and all the nodes below it, parents first. A type within itself is entered once more,
     /// so that its rules can be reported.
     pub fn every_path(self) -> impl Iterator<Item = Self> {
-        let (mut pending, is_recursive) = (vec![(self, false)], |node: &Self| node.shape().hidden == Some(Opacity::Recursive));
+        let (mut pending, is_recursive) =
+            (vec![(self, false)], |node: &Self| node.shape().hidden == Some(Opacity::Recursive));
         std::iter::from_fn(move || {
             let (node, was_in_itself) = pending.pop()?;
             let is_in_itself = was_in_itself || is_recursive(&node);
-            let children = node.children().into_iter().rev().filter(|it| !(is_in_itself && is_recursive(it)));
+            let children =
+                node.children().into_iter().rev().filter(|it| !(is_in_itself && is_recursive(it)));
             pending.extend(children.map(|it| (it, is_in_itself)));
             Some(node)
         })

@@ -19,7 +19,10 @@ pub(crate) enum Step {
     /// Into an `Option` or a newtype.
     Inner,
     /// Into an enum, if it is this variant. Its contents may stand in a `field`.
-    Variant { name: String, field: Option<String> },
+    Variant {
+        name: String,
+        field: Option<String>,
+    },
     /// To an `IntOrString`, if it is of this CEL type.
     Is(&'static str),
     /// To each item whose fields have these values. There may be none.
@@ -55,7 +58,10 @@ impl Step {
 
     /// Whether this step leads to the same JSON value.
     pub fn stays(&self) -> bool {
-        matches!(self, Self::Flattened(_) | Self::Inner | Self::Is(_) | Self::Variant { field: None, .. })
+        matches!(
+            self,
+            Self::Flattened(_) | Self::Inner | Self::Is(_) | Self::Variant { field: None, .. }
+        )
     }
 
     /// Whether it leads to a choice of a collection's elements, which has no path of its own.
@@ -100,7 +106,11 @@ impl Place {
     /// The steps that lead on from `other`, if they do. Options and newtypes do not count.
     pub fn beyond(&self, other: &Self) -> Option<Vec<&Step>> {
         let mut own = self.steps().filter(|step| **step != Step::Inner);
-        other.steps().filter(|step| **step != Step::Inner).all(|step| own.next() == Some(step)).then(|| own.collect())
+        other
+            .steps()
+            .filter(|step| **step != Step::Inner)
+            .all(|step| own.next() == Some(step))
+            .then(|| own.collect())
     }
 
     pub fn prefix(&self, depth: usize) -> Self {
@@ -131,7 +141,8 @@ impl Place {
 
     /// Each item of this list, or each value of this map.
     pub fn elements(&self) -> Option<Self> {
-        let step = if self.shape().list().is_some() { Step::Items(Vec::new()) } else { Step::Values };
+        let step =
+            if self.shape().list().is_some() { Step::Items(Vec::new()) } else { Step::Values };
         Some(self.then(step, self.shape().element()?.clone()))
     }
 
@@ -143,11 +154,16 @@ impl Place {
     /// Takes a step that [picks](Step::picks).
     pub(super) fn pick(&self, step: Step) -> Option<Self> {
         let shape = match &step {
-            Step::Matching(_) => Shape { optional: false, empty_counts: false, ..Shape::clone(self.shape()) },
+            Step::Matching(_) => {
+                Shape { optional: false, empty_counts: false, ..Shape::clone(self.shape()) }
+            }
             Step::Total(path) => {
                 let addend = self.elements()?.field(path)?;
                 let scalar = addend.shape().unit().map(Scalar::Typed).or(addend.shape().scalar());
-                Shape { sensitive: addend.is_sensitive(), ..Shape::new(Kind::Scalar(scalar.unwrap_or(Scalar::Integer))) }
+                Shape {
+                    sensitive: addend.is_sensitive(),
+                    ..Shape::new(Kind::Scalar(scalar.unwrap_or(Scalar::Integer)))
+                }
             }
             _ => Shape { optional: true, ..Shape::clone(self.shape().element()?) },
         };
@@ -172,12 +188,16 @@ impl Place {
     /// The same place, as tags other than the field's own describe it.
     pub(super) fn refined<'t>(&self, tags: impl IntoIterator<Item = &'t Tag>) -> Self {
         let (original, refinement) = (self.shape().clone(), Refinement::of(tags));
-        self.reshaped(self.shape().map(|shape| Shape { declared: shape.declared.clone().or(Some(original)), ..shape.refined(refinement) }))
+        self.reshaped(self.shape().map(|shape| Shape {
+            declared: shape.declared.clone().or(Some(original)),
+            ..shape.refined(refinement)
+        }))
     }
 
     /// The lists whose items lie on the way here, each with the depth of its item.
     pub fn lists(&self) -> impl Iterator<Item = (&super::List, usize)> {
-        let items = self.0.windows(2).zip(2..).filter(|(pair, _)| matches!(pair[1].0, Step::Items(_)));
+        let items =
+            self.0.windows(2).zip(2..).filter(|(pair, _)| matches!(pair[1].0, Step::Items(_)));
         items.filter_map(|(pair, depth)| Some((pair[0].1.list()?, depth)))
     }
 
@@ -191,7 +211,12 @@ impl Place {
         let hidden = Vec::from_iter(self.0.windows(2).filter_map(|pair| match &pair[1].0 {
             Step::Keys => Some("keys"),
             Step::Variant { name, field } => {
-                let is_key = field.is_some() && pair[0].1.variants().iter().any(|it| it.representation == Representation::External);
+                let is_key = field.is_some()
+                    && pair[0]
+                        .1
+                        .variants()
+                        .iter()
+                        .any(|it| it.representation == Representation::External);
                 (!is_key).then_some(name.as_str())
             }
             _ => None,
@@ -207,7 +232,9 @@ impl Place {
 
     /// Whether its path holds a key of a `sensitive` map.
     pub fn has_secret_path(&self) -> bool {
-        self.steps().enumerate().any(|(depth, step)| *step == Step::Values && self.0[..depth].iter().any(|it| it.1.sensitive))
+        self.steps().enumerate().any(|(depth, step)| {
+            *step == Step::Values && self.0[..depth].iter().any(|it| it.1.sensitive)
+        })
     }
 
     pub fn is_sensitive(&self) -> bool {
@@ -229,15 +256,18 @@ impl fmt::Display for Place {
 
 /// As in an error, with `[*]` for any item or entry.
 pub(crate) fn path<'s>(steps: impl Iterator<Item = &'s Step>) -> String {
-        let segment = |step: &Step| match step {
-            Step::Items(key) | Step::Item(key) if !key.is_empty() => {
-                format!("[{}]", Vec::from_iter(key.iter().map(|(name, value)| format!("{name}={value}"))).join(","))
-            }
-            Step::Items(_) | Step::Values => "[*]".to_owned(),
-            Step::Entry(key) => format!("[{key}]"),
-            Step::Position(position) => format!("[{position}]"),
-            _ => step.field().map(|name| format!(".{name}")).unwrap_or_default(),
-        };
+    let segment = |step: &Step| match step {
+        Step::Items(key) | Step::Item(key) if !key.is_empty() => {
+            format!(
+                "[{}]",
+                Vec::from_iter(key.iter().map(|(name, value)| format!("{name}={value}"))).join(",")
+            )
+        }
+        Step::Items(_) | Step::Values => "[*]".to_owned(),
+        Step::Entry(key) => format!("[{key}]"),
+        Step::Position(position) => format!("[{position}]"),
+        _ => step.field().map(|name| format!(".{name}")).unwrap_or_default(),
+    };
     let path: String = steps.map(segment).collect();
     Printable(path.strip_prefix('.').unwrap_or(&path)).to_string()
 }

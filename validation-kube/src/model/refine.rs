@@ -34,7 +34,9 @@ impl Refinement {
                 Rule::Partial => it.partial = true,
                 Rule::Required | Rule::Optional => it.skips_unset = true,
                 Rule::Size(Limit::MinItems | Limit::MinProperties, _) => it.has_least_count = true,
-                Rule::Format(name) => it.unit = it.unit.or(Format::named(name).and_then(|it| it.unit)),
+                Rule::Format(name) => {
+                    it.unit = it.unit.or(Format::named(name).and_then(|it| it.unit))
+                }
                 Rule::ListType(ListType::Atomic) => it.waives_pairing = true,
                 Rule::ListType(_) => it.unordered = true,
                 Rule::ListMapKey(key) => it.list_keys.push(key.clone()),
@@ -82,7 +84,9 @@ impl Shape {
         self.is_gated |= by.skips_unset;
         self.empty_counts |= self.optional && by.has_least_count && !self.is_gated;
         match &mut self.kind {
-            Kind::Scalar(scalar @ Scalar::Text) => *scalar = by.unit.map_or(Scalar::Text, Scalar::Formatted),
+            Kind::Scalar(scalar @ Scalar::Text) => {
+                *scalar = by.unit.map_or(Scalar::Text, Scalar::Formatted)
+            }
             Kind::List(list) => {
                 list.ordered &= !by.unordered;
                 list.lenient |= by.lenient;

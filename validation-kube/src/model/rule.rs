@@ -17,7 +17,11 @@ pub(crate) struct UserRule {
 impl UserRule {
     pub fn new(tag: &Cel) -> Result<Self, Flaw> {
         let message_expression = tag.message_expression.as_deref().map(Rule::new).transpose()?;
-        Ok(Self { rule: Rule::new(&tag.rule)?, message_expression, optional_old_self: tag.optional_old_self })
+        Ok(Self {
+            rule: Rule::new(&tag.rule)?,
+            message_expression,
+            optional_old_self: tag.optional_old_self,
+        })
     }
 
     /// The values at or below `place` that the rule reads.
@@ -28,15 +32,20 @@ impl UserRule {
 
     /// Checks it as the API server would on a value of this shape. A flaw comes with its rule.
     pub(super) fn check(&self, shape: &ShapeRef) -> Result<(), (&str, Flaw)> {
-        let rules = [(&self.rule, Type::Bool)].into_iter().chain(self.message_expression.iter().map(|it| (it, Type::String)));
+        let rules = [(&self.rule, Type::Bool)]
+            .into_iter()
+            .chain(self.message_expression.iter().map(|it| (it, Type::String)));
         rules.into_iter().try_for_each(|(rule, result)| {
-            rule.check(&type_of(shape), self.optional_old_self, &result).map_err(|flaw| (&*rule.source, flaw))
+            rule.check(&type_of(shape), self.optional_old_self, &result)
+                .map_err(|flaw| (&*rule.source, flaw))
         })
     }
 }
 
 fn inputs(place: &Place, reads: &Reads) -> Vec<Input> {
-    let of_field = |(member, reads): &(validation_cel::Member, Reads)| Some(inputs(&place.field(&[member.field.to_string()])?, reads));
+    let of_field = |(member, reads): &(validation_cel::Member, Reads)| {
+        Some(inputs(&place.field(&[member.field.to_string()])?, reads))
+    };
     match reads.fields.iter().map(of_field).collect::<Option<Vec<_>>>() {
         _ if reads.is_presence() => vec![Input::IsThere(place.clone())],
         _ if reads.whole => vec![Input::Value(place.clone())],
@@ -79,7 +88,12 @@ impl Object for Fields {
 
     fn field(&self, name: &str) -> Option<Type> {
         let mut flattened = self.0.members().iter().filter(|member| member.step.stays());
-        match self.0.route(name).and_then(|mut route| route.pop()).filter(|member| !member.step.stays()) {
+        match self
+            .0
+            .route(name)
+            .and_then(|mut route| route.pop())
+            .filter(|member| !member.step.stays())
+        {
             Some(member) => Some(type_of(&member.shape)),
             None => flattened.find_map(|member| match type_of(&member.shape) {
                 Type::Object(object) => object.field(name),
@@ -89,6 +103,11 @@ impl Object for Fields {
     }
 
     fn field_names(&self) -> Vec<String> {
-        self.0.members().iter().filter_map(|member| member.step.field()).map(str::to_owned).collect()
+        self.0
+            .members()
+            .iter()
+            .filter_map(|member| member.step.field())
+            .map(str::to_owned)
+            .collect()
     }
 }

@@ -83,8 +83,12 @@ impl<'a> Schema<'a> {
 
     /// Whether it is a string, a list or a map that may have any size.
     pub fn is_unbounded(self) -> bool {
-        let is_text = self.type_name() == "string" && !matches!(self.format(), "date" | "date-time" | "duration");
-        (is_text || self.is_collection()) && ["maxLength", "maxItems", "maxProperties", "enum"].iter().all(|it| self.get(it).is_none())
+        let is_text = self.type_name() == "string"
+            && !matches!(self.format(), "date" | "date-time" | "duration");
+        (is_text || self.is_collection())
+            && ["maxLength", "maxItems", "maxProperties", "enum"]
+                .iter()
+                .all(|it| self.get(it).is_none())
     }
 
     /// The node that describes `place`, if this one describes the object.
@@ -94,7 +98,11 @@ impl<'a> Schema<'a> {
 
     /// The nodes that describe its fields or elements, each with the step there.
     pub fn parts(self) -> impl Iterator<Item = (Step, Self)> {
-        let fields = self.0["properties"].as_object().into_iter().flatten().map(|(name, it)| (Step::Field(name.clone()), Self(it)));
+        let fields = self.0["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, it)| (Step::Field(name.clone()), Self(it)));
         let elements = [(Step::Items(Vec::new()), self.items()), (Step::Values, self.values())];
         fields.chain(elements.into_iter().filter(|(_, it)| it.0.is_object()))
     }
@@ -104,7 +112,8 @@ impl<'a> Schema<'a> {
         if self == node {
             return Some(Vec::new());
         }
-        self.parts().find_map(|(step, part)| Some([vec![(step, part)], part.way_to(node)?].concat()))
+        self.parts()
+            .find_map(|(step, part)| Some([vec![(step, part)], part.way_to(node)?].concat()))
     }
 
     /// Its `x-kubernetes-validations`.
@@ -126,8 +135,13 @@ impl<'a> Schema<'a> {
             _ if self.get("x-kubernetes-embedded-resource").is_some() => Type::Unknown,
             ("object", _) if self.is_collection() => Type::String.map_to(self.values().cel_type()),
             ("object", _) => {
-                let fields = self.0["properties"].as_object().into_iter().flatten().filter(|it| Schema(it.1).is_typed());
-                let fields = fields.map(|(name, field)| (name.clone(), Schema(field).cel_type())).collect();
+                let fields = self.0["properties"]
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .filter(|it| Schema(it.1).is_typed());
+                let fields =
+                    fields.map(|(name, field)| (name.clone(), Schema(field).cel_type())).collect();
                 Type::Object(Rc::new(Fields { address: std::ptr::from_ref(self.0).addr(), fields }))
             }
             _ => Type::Dyn,
@@ -176,7 +190,9 @@ pub(crate) fn pointer(place: &Place) -> Option<String> {
         Step::Items(_) | Step::Item(_) => Some("/items".to_owned()),
         Step::Values | Step::Entry(_) => Some("/additionalProperties".to_owned()),
         Step::Matching(_) => Some(String::new()),
-        _ => step.field().map(|name| format!("/properties/{}", name.replace('~', "~0").replace('/', "~1"))),
+        _ => step
+            .field()
+            .map(|name| format!("/properties/{}", name.replace('~', "~0").replace('/', "~1"))),
     });
     steps.collect()
 }
@@ -192,7 +208,9 @@ pub(crate) fn each_node(node: &mut Json, change: &mut dyn FnMut(&mut Json)) {
     }
     for (keyword, inner) in node.as_object_mut().into_iter().flatten() {
         match (keyword.as_str(), inner) {
-            ("properties", Json::Object(fields)) => fields.values_mut().for_each(|it| each_node(it, change)),
+            ("properties", Json::Object(fields)) => {
+                fields.values_mut().for_each(|it| each_node(it, change))
+            }
             ("items" | "additionalProperties", inner) => each_node(inner, change),
             _ => {}
         }

@@ -147,10 +147,24 @@ impl Deref for ShapeRef {
 impl Shape {
     pub fn new(kind: Kind) -> Self {
         let (name, tags, inner, hidden, reader, declared, default) = Default::default();
-        let (optional, opaque, partial, sensitive, empty_counts, is_gated, has_unlisted_parts) = Default::default();
+        let (optional, opaque, partial, sensitive, empty_counts, is_gated, has_unlisted_parts) =
+            Default::default();
         Self {
-            kind, optional, name, tags, inner, opaque, partial, sensitive, empty_counts, is_gated,
-            has_unlisted_parts, hidden, reader, declared, default,
+            kind,
+            optional,
+            name,
+            tags,
+            inner,
+            opaque,
+            partial,
+            sensitive,
+            empty_counts,
+            is_gated,
+            has_unlisted_parts,
+            hidden,
+            reader,
+            declared,
+            default,
         }
     }
 
@@ -204,7 +218,10 @@ impl Shape {
     pub fn route(&self, name: &str) -> Option<Vec<&Member>> {
         let own = self.members().iter().find(|member| member.step.is_named(name));
         own.map(|member| vec![member]).or_else(|| {
-            let mut flattened = self.members().iter().filter(|it| it.step.stays() && it.shape.hidden != Some(Opacity::Recursive));
+            let mut flattened = self
+                .members()
+                .iter()
+                .filter(|it| it.step.stays() && it.shape.hidden != Some(Opacity::Recursive));
             flattened.find_map(|member| Some([vec![member], member.shape.route(name)?].concat()))
         })
     }
@@ -212,16 +229,23 @@ impl Shape {
     /// The least and the greatest integer that its Rust type reads, and whether that takes 0.
     pub fn range(&self) -> Option<(i128, i128, bool)> {
         let reader = self.reader.as_deref().filter(|_| self.scalar() == Some(Scalar::Integer))?;
-        let (number, takes_zero) = reader.strip_prefix("NonZero<").map_or((reader, true), |rest| (rest.trim_end_matches('>'), false));
+        let (number, takes_zero) = reader
+            .strip_prefix("NonZero<")
+            .map_or((reader, true), |rest| (rest.trim_end_matches('>'), false));
         let bits = number.get(1..)?.parse().unwrap_or(usize::BITS).min(i128::BITS - 2);
-        Some(if number.starts_with('i') { (-1 << (bits - 1), (1 << (bits - 1)) - 1, takes_zero) } else { ((!takes_zero).into(), (1 << bits) - 1, true) })
+        Some(if number.starts_with('i') {
+            (-1 << (bits - 1), (1 << (bits - 1)) - 1, takes_zero)
+        } else {
+            ((!takes_zero).into(), (1 << bits) - 1, true)
+        })
     }
 
     /// Whether it is, or can hold, anything `sensitive`.
     pub fn holds_secret(&self) -> bool {
         let members = self.members().iter().chain(self.variants().iter().map(|it| &it.content));
         let mut parts = members.map(|member| &member.shape).chain(self.element());
-        self.sensitive || (self.hidden != Some(Opacity::Recursive) && parts.any(|part| part.holds_secret()))
+        self.sensitive
+            || (self.hidden != Some(Opacity::Recursive) && parts.any(|part| part.holds_secret()))
     }
 
     /// What it is, in a word for people.

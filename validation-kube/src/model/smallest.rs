@@ -16,12 +16,20 @@ impl Shape {
     }
 
     fn smallest_within(&self, depth: usize) -> Option<Json> {
-        let inside = |shape: &Self| if shape.optional { Some(Json::Null) } else { shape.smallest_within(depth.checked_sub(1)?) };
+        let inside = |shape: &Self| {
+            if shape.optional {
+                Some(Json::Null)
+            } else {
+                shape.smallest_within(depth.checked_sub(1)?)
+            }
+        };
         Some(match &self.kind {
             Kind::Unit => Json::Null,
             Kind::Scalar(Scalar::Bool) => false.into(),
             Kind::Scalar(Scalar::Integer | Scalar::Float | Scalar::IntOrString) => 1.into(),
-            Kind::Scalar(Scalar::Text | Scalar::Formatted(_) | Scalar::Typed(Unit::Bytes)) => "".into(),
+            Kind::Scalar(Scalar::Text | Scalar::Formatted(_) | Scalar::Typed(Unit::Bytes)) => {
+                "".into()
+            }
             Kind::Scalar(Scalar::Span) => json!({"secs": 1, "nanos": 0}),
             Kind::Scalar(Scalar::Typed(Unit::Quantity)) => "1".into(),
             Kind::Scalar(Scalar::Typed(Unit::Duration)) => "1s".into(),
@@ -29,7 +37,9 @@ impl Shape {
             Kind::Scalar(Scalar::Typed(Unit::Date)) => "1970-01-01".into(),
             Kind::List(_) => json!([]),
             Kind::Map { .. } | Kind::Unknown => json!({}),
-            Kind::Tuple(members) => members.iter().map(|it| inside(&it.shape)).collect::<Option<_>>()?,
+            Kind::Tuple(members) => {
+                members.iter().map(|it| inside(&it.shape)).collect::<Option<_>>()?
+            }
             Kind::Enum(variants) => tagged(variants.first()?, inside(&variants[0].content.shape)?),
             Kind::Struct(members) => {
                 let mut object = Map::new();
@@ -37,7 +47,9 @@ impl Shape {
                     match (inside(&member.shape)?, member.step.field()) {
                         (Json::Null, _) => {}
                         (value, Some(name)) => _ = object.insert(name.to_owned(), value),
-                        (flattened, None) => object.extend(flattened.as_object().cloned().unwrap_or_default()),
+                        (flattened, None) => {
+                            object.extend(flattened.as_object().cloned().unwrap_or_default())
+                        }
                     }
                 }
                 object.into()

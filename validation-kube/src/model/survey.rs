@@ -23,16 +23,24 @@ pub(crate) struct Survey {
 impl Survey {
     pub fn of(description: &Description) -> Self {
         let mut survey = Self::default();
-        for (node, _) in Node::root(description, Settings::default()).survey(|node| pairing(&node.place)) {
+        for (node, _) in
+            Node::root(description, Settings::default()).survey(|node| pairing(&node.place))
+        {
             survey.has_secrets |= node.sensitive;
             for constraint in node.constraints.iter().filter(|it| !it.is_lifted()) {
                 survey.options.extend(constraint.source.options.iter().cloned());
-                survey.subresources.extend(constraint.conditions.iter().filter_map(Guard::subresource).map(str::to_owned));
-                let is_elsewhere = |place: &&Place| !place.is_within(&constraint.subject) && !constraint.subject.is_within(place);
+                survey.subresources.extend(
+                    constraint.conditions.iter().filter_map(Guard::subresource).map(str::to_owned),
+                );
+                let is_elsewhere = |place: &&Place| {
+                    !place.is_within(&constraint.subject) && !constraint.subject.is_within(place)
+                };
                 if constraint.test.is_joint() || constraint.places().iter().any(is_elsewhere) {
                     survey.cross_field.extend(constraint.source.id);
                 }
-                survey.flaws.extend(flaw(constraint).map(|flaw| format!("{}: {flaw}", node.label())));
+                survey
+                    .flaws
+                    .extend(flaw(constraint).map(|flaw| format!("{}: {flaw}", node.label())));
             }
         }
         survey
@@ -41,8 +49,13 @@ impl Survey {
 
 /// Whether a changed value at `place` is always a new one, and whether tags have accepted that.
 fn pairing(place: &Place) -> (bool, bool) {
-    let is_unpaired = place.keyless_item().is_some() || place.steps().any(|step| *step == Step::Keys);
-    (is_unpaired, place.lists().any(|(list, _)| list.waives_pairing) || place.shape().list().is_some_and(|it| it.waives_pairing))
+    let is_unpaired =
+        place.keyless_item().is_some() || place.steps().any(|step| *step == Step::Keys);
+    (
+        is_unpaired,
+        place.lists().any(|(list, _)| list.waives_pairing)
+            || place.shape().list().is_some_and(|it| it.waives_pairing),
+    )
 }
 
 fn flaw(Constraint { test, subject, source, .. }: &Constraint) -> Option<String> {

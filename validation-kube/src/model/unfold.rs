@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use serde_json::{Value as Json, json};
 use validation_language::parse::Unit;
-use validation_runtime::describe::{self, Body, DefaultValue, Description, Field, Literal, Representation, Tag, Type};
+use validation_runtime::describe::{
+    self, Body, DefaultValue, Description, Field, Literal, Representation, Tag, Type,
+};
 
 use super::refine::Refinement;
 use super::shape::Member;
@@ -35,13 +37,16 @@ impl Unfolder {
 
     pub fn shape(&self, ty: &Type, readers: &mut Readers) -> ShapeRef {
         match ty {
-            Type::Optional(inner) => self.shape(inner, readers).map(|it| Shape { optional: true, ..it.wrapped() }),
+            Type::Optional(inner) => {
+                self.shape(inner, readers).map(|it| Shape { optional: true, ..it.wrapped() })
+            }
             Type::Named(name) => {
                 let (unfolder, name) = (self.clone(), Rc::from(name.as_str()));
                 ShapeRef::lazy(move || unfolder.named(name))
             }
             _ => {
-                let reader = readers.next().filter(|it| !it.is_empty()).map(|it| it.as_str().into());
+                let reader =
+                    readers.next().filter(|it| !it.is_empty()).map(|it| it.as_str().into());
                 let kind = Self { newtypes: 0, ..self.clone() }.kind(ty, readers);
                 let is_serdes = matches!(kind, Kind::Tuple(_) | Kind::Scalar(Scalar::Span));
                 Shape { reader, ..Shape::new(kind).hide(is_serdes, Opacity::Layout) }.into()
@@ -65,13 +70,27 @@ impl Unfolder {
             Type::List(item) | Type::Set(item) => {
                 let (item, is_rust_set) = (self.shape(item, readers), matches!(ty, Type::Set(_)));
                 let (keys, ordered) = (Vec::new(), !is_rust_set);
-                Kind::List(List { item, keys, ordered, lenient: false, is_rust_set, waives_pairing: false })
+                Kind::List(List {
+                    item,
+                    keys,
+                    ordered,
+                    lenient: false,
+                    is_rust_set,
+                    waives_pairing: false,
+                })
             }
-            Type::Map { key, value } => Kind::Map { key: self.shape(key, readers), value: self.shape(value, readers) },
+            Type::Map { key, value } => {
+                Kind::Map { key: self.shape(key, readers), value: self.shape(value, readers) }
+            }
             Type::Tuple(types) => {
                 let member = |(position, ty)| {
                     let (tags, aliases) = Default::default();
-                    Member { step: Step::Position(position), shape: self.shape(ty, readers), tags, aliases }
+                    Member {
+                        step: Step::Position(position),
+                        shape: self.shape(ty, readers),
+                        tags,
+                        aliases,
+                    }
                 };
                 Kind::Tuple(types.iter().enumerate().map(member).collect())
             }
@@ -81,7 +100,9 @@ impl Unfolder {
 
     fn named(mut self, name: Rc<str>) -> Shape {
         let (description, is_recursive) = (self.description.clone(), self.open.contains(&name));
-        let Some(definition) = description.definitions.get(&*name).filter(|_| self.newtypes < MAX_NEWTYPES) else {
+        let Some(definition) =
+            description.definitions.get(&*name).filter(|_| self.newtypes < MAX_NEWTYPES)
+        else {
             return Shape::new(Kind::Unknown).hide(true, Opacity::Recursive);
         };
         if !is_recursive {
@@ -92,24 +113,37 @@ impl Unfolder {
         if definition.has_unlisted_fields && definition.body == Body::Struct(Vec::new()) {
             shape.kind = Kind::Unknown;
         }
-        Shape { name: Some(name), ..shape }.hide(is_recursive, Opacity::Recursive).hide(definition.converted, Opacity::Converted)
+        Shape { name: Some(name), ..shape }
+            .hide(is_recursive, Opacity::Recursive)
+            .hide(definition.converted, Opacity::Converted)
     }
 
     fn body(&self, body: &Body, tags: &[Tag], readers: &[String]) -> Shape {
         let (inside, refinement) = (Self { newtypes: 0, ..self.clone() }, Refinement::of(tags));
         let shape = match body {
             Body::Newtype(ty) => {
-                let inner = Self { newtypes: self.newtypes + 1, ..inside }.shape(ty, &mut readers.iter());
-                return Shape { tags: tags.into(), ..Shape::clone(&inner).refined(refinement).wrapped() };
+                let inner =
+                    Self { newtypes: self.newtypes + 1, ..inside }.shape(ty, &mut readers.iter());
+                return Shape {
+                    tags: tags.into(),
+                    ..Shape::clone(&inner).refined(refinement).wrapped()
+                };
             }
-            Body::Struct(fields) => Shape::new(Kind::Struct(fields.iter().map(|it| inside.member(it, None)).collect())),
+            Body::Struct(fields) => {
+                Shape::new(Kind::Struct(fields.iter().map(|it| inside.member(it, None)).collect()))
+            }
             Body::Tuple(fields) => {
-                let members = fields.iter().enumerate().map(|(position, it)| inside.member(it, Some(position)));
+                let members = fields
+                    .iter()
+                    .enumerate()
+                    .map(|(position, it)| inside.member(it, Some(position)));
                 Shape::new(Kind::Tuple(members.collect())).hide(true, Opacity::Layout)
             }
             Body::Enum(variants) => {
-                let is_untagged = variants.iter().any(|it| it.representation == Representation::Untagged);
-                Shape::new(Kind::Enum(variants.iter().map(|it| inside.variant(it)).collect())).hide(is_untagged, Opacity::Layout)
+                let is_untagged =
+                    variants.iter().any(|it| it.representation == Representation::Untagged);
+                Shape::new(Kind::Enum(variants.iter().map(|it| inside.variant(it)).collect()))
+                    .hide(is_untagged, Opacity::Layout)
             }
             _ => Shape::new(Kind::Unit),
         };
@@ -119,11 +153,16 @@ impl Unfolder {
     fn member(&self, field: &Field, position: Option<usize>) -> Member {
         let Field { name, flatten, converted, .. } = field;
         let (flatten, converted, refinement) = (*flatten, *converted, Refinement::of(&field.tags));
-        let default = field.defaulted.then(|| field.default.0.clone().or(field.steady_default.clone()));
+        let default =
+            field.defaulted.then(|| field.default.0.clone().or(field.steady_default.clone()));
         let shape = self.shape(&field.ty, &mut field.readers.iter()).map(move |shape| {
             // A flattened map takes what other fields leave, and an `Option` is set if it parses.
             let is_unclear = flatten && (shape.optional || shape.is_collection());
-            shape.refined(refinement).defaulted(default).hide(is_unclear, Opacity::Layout).hide(converted, Opacity::Converted)
+            shape
+                .refined(refinement)
+                .defaulted(default)
+                .hide(is_unclear, Opacity::Layout)
+                .hide(converted, Opacity::Converted)
         });
         let named = if flatten { Step::Flattened } else { Step::Field }(name.clone());
         let step = position.map_or(named, Step::Position);
@@ -140,9 +179,16 @@ impl Unfolder {
         };
         let (unfolder, variant) = (self.clone(), variant.clone());
         let shape = ShapeRef::lazy(move || {
-            unfolder.body(&variant.body, &variant.tags, &variant.readers).hide(variant.converted, Opacity::Converted)
+            unfolder
+                .body(&variant.body, &variant.tags, &variant.readers)
+                .hide(variant.converted, Opacity::Converted)
         });
-        let content = Member { step: Step::Variant { name: name.clone(), field }, shape, tags: Rc::default(), aliases };
+        let content = Member {
+            step: Step::Variant { name: name.clone(), field },
+            shape,
+            tags: Rc::default(),
+            aliases,
+        };
         Variant { name, representation, other, is_unit, content }
     }
 }
@@ -150,7 +196,13 @@ impl Unfolder {
 impl Shape {
     /// An `Option` or a newtype around it. What steers the descent stays on the value inside.
     fn wrapped(self) -> Self {
-        Self { tags: Rc::default(), inner: Some(self.clone().into()), opaque: false, partial: false, ..self }
+        Self {
+            tags: Rc::default(),
+            inner: Some(self.clone().into()),
+            opaque: false,
+            partial: false,
+            ..self
+        }
     }
 
     fn defaulted(self, default: Option<Option<DefaultValue>>) -> Self {
@@ -166,7 +218,9 @@ impl Shape {
         match &self.default {
             None | Some(Some(DefaultValue::Unset)) => Missing::Unset,
             // A CRD cannot tell a missing `Option`, which has the default, from a null one.
-            Some(Some(DefaultValue::Single(literal))) if !self.optional => self.on_wire(literal).map_or(Missing::Unknown, Missing::Is),
+            Some(Some(DefaultValue::Single(literal))) if !self.optional => {
+                self.on_wire(literal).map_or(Missing::Unknown, Missing::Is)
+            }
             Some(_) => Missing::Unknown,
         }
     }
@@ -174,7 +228,9 @@ impl Shape {
     /// How a value of this shape is written, if its literal tells.
     fn on_wire(&self, literal: &Literal) -> Option<Json> {
         match (&self.kind, literal) {
-            (Kind::Scalar(Scalar::IntOrString | Scalar::Span | Scalar::Typed(Unit::Bytes)), _) => None,
+            (Kind::Scalar(Scalar::IntOrString | Scalar::Span | Scalar::Typed(Unit::Bytes)), _) => {
+                None
+            }
             (Kind::Scalar(_), Literal::Bool(value)) => Some(json!(value)),
             (Kind::Scalar(_), Literal::Integer(value)) => Some(i64::try_from(*value).ok()?.into()),
             (Kind::Scalar(_), Literal::Float(value)) => value.is_finite().then(|| json!(value)),

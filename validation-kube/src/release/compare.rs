@@ -46,9 +46,16 @@ const NEW_MANDATORY_FIELD: Verdict = Verdict::risky(
 );
 const NEW_TYPE: &str = "One release cannot read what the other stores. Add a new field or version.";
 
-const MOVED: Verdict = Verdict::risky(Class::Tightening, "Stored objects would be out of reach. Add a new kind instead.");
-const LOST_NAME: Verdict = Verdict::risky(Class::Tightening, "Stored objects may use it. Keep it until they are rewritten.");
-const NEW_NAME: Verdict = Verdict::safe(Class::Loosening, "What this release writes does not use it.");
+const MOVED: Verdict = Verdict::risky(
+    Class::Tightening,
+    "Stored objects would be out of reach. Add a new kind instead.",
+);
+const LOST_NAME: Verdict = Verdict::risky(
+    Class::Tightening,
+    "Stored objects may use it. Keep it until they are rewritten.",
+);
+const NEW_NAME: Verdict =
+    Verdict::safe(Class::Loosening, "What this release writes does not use it.");
 const READ_DEFAULT: Verdict = Verdict::risky(
     Class::Unknown,
     "A rule compares it with another value, so a client that leaves the field out may be refused. Keep the default.",
@@ -56,7 +63,12 @@ const READ_DEFAULT: Verdict = Verdict::risky(
 
 pub(super) fn snapshots(old: &Snapshot, new: &Snapshot) -> Diff {
     let mut changes = Vec::new();
-    let whole = |kind: &String, summary: &str, verdict| Change { kind: kind.clone(), path: String::new(), summary: summary.into(), verdict };
+    let whole = |kind: &String, summary: &str, verdict| Change {
+        kind: kind.clone(),
+        path: String::new(),
+        summary: summary.into(),
+        verdict,
+    };
     for (kind, description) in &new.types {
         let Some(released) = old.types.get(kind) else {
             changes.push(whole(kind, "new kind or version", Verdict::NEUTRAL));
@@ -64,12 +76,19 @@ pub(super) fn snapshots(old: &Snapshot, new: &Snapshot) -> Diff {
         };
         // What only one snapshot records is no change.
         let resources = old.resources.get(kind).zip(new.resources.get(kind));
-        let moves = resources.into_iter().flat_map(|(old, new)| [("scope", &old.scope, &new.scope), ("plural", &old.plural, &new.plural)]);
-        changes.extend(moves.filter(|(_, old, new)| old != new).map(|(what, old, new)| whole(kind, &format!("the {what} {old:?} became {new:?}"), MOVED)));
+        let moves = resources.into_iter().flat_map(|(old, new)| {
+            [("scope", &old.scope, &new.scope), ("plural", &old.plural, &new.plural)]
+        });
+        changes.extend(moves.filter(|(_, old, new)| old != new).map(|(what, old, new)| {
+            whole(kind, &format!("the {what} {old:?} became {new:?}"), MOVED)
+        }));
         let has_schema = |it: &Resource| it.schema.is_object();
-        let schemas = resources.filter(|(old, new)| has_schema(old) && has_schema(new)).map_or([Schema::UNKNOWN; 2], |(old, new)| [Schema(&old.schema), Schema(&new.schema)]);
+        let schemas = resources
+            .filter(|(old, new)| has_schema(old) && has_schema(new))
+            .map_or([Schema::UNKNOWN; 2], |(old, new)| [Schema(&old.schema), Schema(&new.schema)]);
         let knows_reading = released.records_reading() && description.records_reading();
-        let mut walk = Walk { kind, schemas, knows_reading, changes: &mut changes, visits: HashMap::new() };
+        let mut walk =
+            Walk { kind, schemas, knows_reading, changes: &mut changes, visits: HashMap::new() };
         walk.node([&root(old, released), &root(new, description)]);
     }
     let lost = old.types.keys().filter(|kind| !new.types.contains_key(*kind));
@@ -78,7 +97,13 @@ pub(super) fn snapshots(old: &Snapshot, new: &Snapshot) -> Diff {
 }
 
 fn root(release: &Snapshot, description: &Description) -> Node {
-    Node::root(description, Settings { operation: release.enabled.iter().fold(Operation::new(), Operation::enable), subresources: None })
+    Node::root(
+        description,
+        Settings {
+            operation: release.enabled.iter().fold(Operation::new(), Operation::enable),
+            subresources: None,
+        },
+    )
 }
 
 /// Each pair holds the old release's, then the new one's.
@@ -95,12 +120,19 @@ struct Walk<'w> {
 impl<'w> Walk<'w> {
     fn node(&mut self, nodes @ [old, new]: [&Node; 2]) {
         let ([was, is], schemas) = (nodes.map(Node::shape), self.schemas_of(nodes));
-        let (is_retyped, is_text) = (was.type_name() != is.type_name(), is_text(was) && is_text(is));
+        let (is_retyped, is_text) =
+            (was.type_name() != is.type_name(), is_text(was) && is_text(is));
         let claims = [0, 1].map(|side| {
-            let (node, mut claims) = (nodes[side], claim::of_tags(nodes[side], Some(&nodes[1 - side].place)));
-            claims.extend(claim::of_presence(node).or(of_required(self.schemas[side], &node.place)));
+            let (node, mut claims) =
+                (nodes[side], claim::of_tags(nodes[side], Some(&nodes[1 - side].place)));
+            claims
+                .extend(claim::of_presence(node).or(of_required(self.schemas[side], &node.place)));
             claims.extend(values_of_enum(node.shape()).filter(|_| is_retyped && is_text));
-            claims.extend(claim::of_reader(node).into_iter().filter(|_| self.knows_reading && (is_text || !is_retyped)));
+            claims.extend(
+                claim::of_reader(node)
+                    .into_iter()
+                    .filter(|_| self.knows_reading && (is_text || !is_retyped)),
+            );
             claims.extend(of_schema(schemas[side], &node.place));
             claims
         });
@@ -109,30 +141,56 @@ impl<'w> Walk<'w> {
             let summary = format!("the type {} became {}", was.type_name(), is.type_name());
             self.report(new, summary, Verdict::risky(retyping(was, is), NEW_TYPE));
         } else if self.knows_reading && is_converted(was) != is_converted(is) {
-            self.report(new, "serde reads it in another way".into(), Verdict::risky(Class::Unknown, NEW_TYPE));
+            self.report(
+                new,
+                "serde reads it in another way".into(),
+                Verdict::risky(Class::Unknown, NEW_TYPE),
+            );
         } else if !is_retyped && was.has_catch_all() != is.has_catch_all() {
-            let (verb, class) = if is.has_catch_all() { ("added", Class::Loosening) } else { ("removed", Class::Tightening) };
-            self.report(new, format!("{verb} the catch-all variant"), Verdict::risky(class, NEW_TYPE));
+            let (verb, class) = if is.has_catch_all() {
+                ("added", Class::Loosening)
+            } else {
+                ("removed", Class::Tightening)
+            };
+            self.report(
+                new,
+                format!("{verb} the catch-all variant"),
+                Verdict::risky(class, NEW_TYPE),
+            );
         }
         self.judge(new, &claims[0], &claims[1]);
         self.aliases(nodes);
         if is_retyped {
             return;
         }
-        let Some(pair) = old.contents().zip(new.contents()).map(|(a, b)| (a, b, new.place.keyless_item().is_some())) else {
+        let Some(pair) = old
+            .contents()
+            .zip(new.contents())
+            .map(|(a, b)| (a, b, new.place.keyless_item().is_some()))
+        else {
             return self.children(nodes);
         };
         let left = self.visits.insert(pair.clone(), 0).unwrap_or(MAX_VISITS);
         if left > 0 {
             let found = self.changes.len();
             self.children(nodes);
+            // Inside itself, a type has nothing new to tell but that it is now in a list.
+            if new.shape().hidden == Some(Opacity::Recursive) {
+                self.changes.extract_if(found.., |it| it.advice() != judge::PAIR).for_each(drop);
+            }
             self.visits.insert(pair, if self.changes.len() > found { left - 1 } else { 0 });
         }
     }
 
     /// A variant with no field of its own has none: the schema there is that of its enum.
     fn schemas_of(&self, nodes: [&Node; 2]) -> [Schema<'w>; 2] {
-        [0, 1].map(|side| if nodes[side].depth > 0 && nodes[side].step().stays() { Schema::UNKNOWN } else { self.schemas[side].at(&nodes[side].place) })
+        [0, 1].map(|side| {
+            if nodes[side].depth > 0 && nodes[side].step().stays() {
+                Schema::UNKNOWN
+            } else {
+                self.schemas[side].at(&nodes[side].place)
+            }
+        })
     }
 
     fn children(&mut self, nodes @ [old, new]: [&Node; 2]) {
@@ -143,36 +201,65 @@ impl<'w> Walk<'w> {
                 Some(released) => {
                     self.node([released, child]);
                     let others = is.iter().chain([new]).flat_map(|it| &it.constraints);
-                    self.default([released, child], || others.clone().any(|it| it.reads(&child.place) && (it.test.is_transition() || it.subject != child.place)));
+                    self.default([released, child], || {
+                        others.clone().any(|it| {
+                            it.reads(&child.place)
+                                && (it.test.is_transition() || it.subject != child.place)
+                        })
+                    });
                 }
                 None => self.added(nodes, child),
             }
         }
-        was.iter().filter(|child| is.iter().all(|other| !is_same(child, other))).for_each(|child| self.removed(nodes, child));
-        if is.is_empty() || new.shape().has_unlisted_parts || new.shape().hidden == Some(Opacity::Converted) {
+        was.iter()
+            .filter(|child| is.iter().all(|other| !is_same(child, other)))
+            .for_each(|child| self.removed(nodes, child));
+        if is.is_empty()
+            || new.shape().has_unlisted_parts
+            || new.shape().hidden == Some(Opacity::Converted)
+        {
             self.undescribed(&new.place, self.schemas_of(nodes), is);
         }
     }
 
     /// Compares the parts of two schemas that are not among the `described` nodes.
     fn undescribed(&mut self, parent: &Place, [old, new]: [Schema; 2], described: &[Node]) {
-        for (step, part) in new.parts().filter(|(step, _)| described.iter().all(|it| it.step() != step)) {
+        for (step, part) in
+            new.parts().filter(|(step, _)| described.iter().all(|it| it.step() != step))
+        {
             let place = parent.then(step.clone(), Shape::new(Kind::Unknown).into());
             let released = old.parts().find(|it| it.0 == step).map(|it| it.1);
             let [was, is] = [(0, released), (1, released.and(Some(part)))].map(|(side, schema)| {
-                Vec::from_iter(of_required(self.schemas[side], &place).into_iter().chain(schema.into_iter().flat_map(|it| of_schema(it, &place))))
+                Vec::from_iter(
+                    of_required(self.schemas[side], &place)
+                        .into_iter()
+                        .chain(schema.into_iter().flat_map(|it| of_schema(it, &place))),
+                )
             });
             for (summary, verdict) in judge::differences(&was, &is) {
-                self.changes.push(Change { kind: self.kind.into(), path: place.to_string(), summary, verdict });
+                self.changes.push(Change {
+                    kind: self.kind.into(),
+                    path: place.to_string(),
+                    summary,
+                    verdict,
+                });
             }
-            released.into_iter().for_each(|released| self.undescribed(&place, [released, part], &[]));
+            released
+                .into_iter()
+                .for_each(|released| self.undescribed(&place, [released, part], &[]));
         }
     }
 
     fn aliases(&mut self, [old, new]: [&Node; 2]) {
-        for (own, other, verb, verdict) in [(old, new, "removed", LOST_NAME), (new, old, "added", NEW_NAME)] {
-            let changed = Vec::from_iter(own.aliases.iter().filter(|it| self.knows_reading && !other.aliases.contains(it)));
-            changed.into_iter().for_each(|alias| self.report(new, format!("{verb} the alias {alias:?}"), verdict));
+        for (own, other, verb, verdict) in
+            [(old, new, "removed", LOST_NAME), (new, old, "added", NEW_NAME)]
+        {
+            let changed = Vec::from_iter(
+                own.aliases.iter().filter(|it| self.knows_reading && !other.aliases.contains(it)),
+            );
+            changed
+                .into_iter()
+                .for_each(|alias| self.report(new, format!("{verb} the alias {alias:?}"), verdict));
         }
     }
 
@@ -180,11 +267,19 @@ impl<'w> Walk<'w> {
     fn default(&mut self, nodes @ [_, new]: [&Node; 2], is_compared: impl Fn() -> bool) {
         let schemas = self.schemas_of(nodes);
         let [was, is] = [0, 1].map(|side| default::of(nodes[side], schemas[side]));
-        let Some(before) = was.as_ref().filter(|_| new.presence != Presence::Mandatory || is.is_some()).map(|it| default::spelled(it, schemas[0])) else { return };
+        let Some(before) = was
+            .as_ref()
+            .filter(|_| new.presence != Presence::Mandatory || is.is_some())
+            .map(|it| default::spelled(it, schemas[0]))
+        else {
+            return;
+        };
         let after = is.as_ref().map(|it| default::spelled(it, schemas[1]));
-        let is_steady = new.shape().unit() != Some(Unit::Time) && (after.is_some() || nodes[0].shape().default.is_none());
+        let is_steady = new.shape().unit() != Some(Unit::Time)
+            && (after.is_some() || nodes[0].shape().default.is_none());
         if is_steady && after.as_ref() != Some(&before) {
-            let summary = format!("the default {before} became {}", after.as_deref().unwrap_or("another"));
+            let summary =
+                format!("the default {before} became {}", after.as_deref().unwrap_or("another"));
             self.report(new, summary, if is_compared() { READ_DEFAULT } else { Verdict::NEUTRAL });
             self.absent(new, MAX_DEFAULT_DEPTH);
         }
@@ -193,15 +288,25 @@ impl<'w> Walk<'w> {
     fn added(&mut self, [old, parent]: [&Node; 2], child: &Node) {
         let is_required = of_required(self.schemas[1], &child.place).is_some();
         match child.step() {
-            Step::Field(_) if child.presence == Presence::Mandatory || is_required => self.report(child, "new field with no default".into(), NEW_MANDATORY_FIELD),
+            Step::Field(_) if child.presence == Presence::Mandatory || is_required => {
+                self.report(child, "new field with no default".into(), NEW_MANDATORY_FIELD)
+            }
             Step::Field(_) => {
                 self.report(child, "new optional field".into(), Verdict::NEUTRAL);
                 self.absent(child, MAX_DEFAULT_DEPTH);
             }
             _ => {
-                let held_back = claim::of_tags(child, None).iter().any(|it| it.always_demands(&Demand::Excluded));
+                let held_back = claim::of_tags(child, None)
+                    .iter()
+                    .any(|it| it.always_demands(&Demand::Excluded));
                 let is_readable = old.shape().has_catch_all() && !self.schemas[0].0.is_object();
-                let verdict = if is_readable { Verdict::NEUTRAL } else if held_back { HELD_BACK_VALUE } else { NEW_VALUE };
+                let verdict = if is_readable {
+                    Verdict::NEUTRAL
+                } else if held_back {
+                    HELD_BACK_VALUE
+                } else {
+                    NEW_VALUE
+                };
                 self.report(parent, format!("new {}", noun(child)), verdict);
             }
         }
@@ -214,7 +319,8 @@ impl<'w> Walk<'w> {
         claims.retain(|claim| default::may_break(value.as_ref(), claim));
         self.judge(node, &[], &claims);
         let fields = &node.children();
-        let held = Vec::from_iter(fields.iter().filter(|it| default::may_hold(value.as_ref(), node, it)));
+        let held =
+            Vec::from_iter(fields.iter().filter(|it| default::may_hold(value.as_ref(), node, it)));
         if !held.is_empty() && depth > 0 {
             self.judge(node, &[], &groups::of(node, fields, &[]));
             held.into_iter().for_each(|child| self.absent(child, depth - 1));
@@ -223,10 +329,13 @@ impl<'w> Walk<'w> {
 
     fn removed(&mut self, [parent, _]: [&Node; 2], child: &Node) {
         let (node, summary, ban, verdict) = match child.step() {
-            Step::Field(_) => (child, "removed field".into(), Demand::plain(ValueTag::Forbidden), LOST_FIELD),
+            Step::Field(_) => {
+                (child, "removed field".into(), Demand::plain(ValueTag::Forbidden), LOST_FIELD)
+            }
             _ => (parent, format!("removed {}", noun(child)), Demand::Excluded, LOST_VALUE),
         };
-        let unused = judge::holds_in_storage(&Claim::of_type(ban, "", ""), &claim::of_tags(child, None));
+        let unused =
+            judge::holds_in_storage(&Claim::of_type(ban, "", ""), &claim::of_tags(child, None));
         self.report(node, summary, if unused { Verdict::NEUTRAL } else { verdict });
     }
 
@@ -244,7 +353,9 @@ impl<'w> Walk<'w> {
 /// The name of an untagged variant is not on the wire, so its position counts.
 fn is_same(old: &Node, new: &Node) -> bool {
     match [old, new].map(|it| it.variant().map(|variant| &variant.representation)) {
-        [Some(Representation::Untagged), Some(Representation::Untagged)] => old.position == new.position,
+        [Some(Representation::Untagged), Some(Representation::Untagged)] => {
+            old.position == new.position
+        }
         [was, is] => was == is && old.step() == new.step(),
     }
 }
@@ -252,7 +363,11 @@ fn is_same(old: &Node, new: &Node) -> bool {
 /// For a node that is no field.
 fn noun(node: &Node) -> String {
     match node.step() {
-        Step::Variant { name, .. } if node.variant().is_some_and(|it| it.representation != Representation::Untagged) => format!("enum value {name:?}"),
+        Step::Variant { name, .. }
+            if node.variant().is_some_and(|it| it.representation != Representation::Untagged) =>
+        {
+            format!("enum value {name:?}")
+        }
         Step::Keys => "map keys".into(),
         Step::Values => "map values".into(),
         _ => format!("alternative or item {}", node.position),
@@ -261,13 +376,17 @@ fn noun(node: &Node) -> String {
 
 /// What only a CRD demands of the value at `place`. The names of an enum are compared one by one.
 fn of_schema(schema: Schema, place: &Place) -> Vec<Claim> {
-    let constraints = schema.constraints(place).into_iter().filter(|it| it.source.name != "enum" || place.shape().variants().is_empty());
+    let constraints = schema
+        .constraints(place)
+        .into_iter()
+        .filter(|it| it.source.name != "enum" || place.shape().variants().is_empty());
     constraints.map(|it| Claim::new(&it, Demand::of(&it), place)).collect()
 }
 
 fn of_required(root: Schema, place: &Place) -> Option<Claim> {
     let (Step::Field(name), parent) = (place.step(), root.at(&place.parent())) else { return None };
-    (parent.required().any(|it| it == name) && parent.property(name).default().is_none()).then(|| Claim::of_type(Demand::Present, "required", "the schema's required"))
+    (parent.required().any(|it| it == name) && parent.property(name).default().is_none())
+        .then(|| Claim::of_type(Demand::Present, "required", "the schema's required"))
 }
 
 fn is_text(shape: &Shape) -> bool {
@@ -278,7 +397,11 @@ fn is_text(shape: &Shape) -> bool {
 fn values_of_enum(shape: &Shape) -> Option<Claim> {
     let names = shape.names().filter(|_| !shape.has_catch_all())?;
     let values = Argument::Values(names.iter().map(|&name| Literal::String(name.into())).collect());
-    Some(Claim::of_type(Demand::Tag(ValueTag::EnumValues, values), "enum_values", format!("enum {names:?}")))
+    Some(Claim::of_type(
+        Demand::Tag(ValueTag::EnumValues, values),
+        "enum_values",
+        format!("enum {names:?}"),
+    ))
 }
 
 fn retyping(old: &Shape, new: &Shape) -> Class {
@@ -287,7 +410,11 @@ fn retyping(old: &Shape, new: &Shape) -> Class {
         matches!(wide.kind, Kind::Unknown)
             || matches!(
                 wide.scalar().zip(narrow.scalar()),
-                Some((Float, Integer) | (IntOrString, Integer | Text | Formatted(_)) | (Text, Typed(Unit::Time | Unit::Date | Unit::Bytes | Unit::Duration)))
+                Some(
+                    (Float, Integer)
+                        | (IntOrString, Integer | Text | Formatted(_))
+                        | (Text, Typed(Unit::Time | Unit::Date | Unit::Bytes | Unit::Duration))
+                )
             )
     };
     match (holds(new, old), holds(old, new)) {

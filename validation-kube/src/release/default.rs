@@ -12,8 +12,12 @@ use crate::model::{Kind, Node, Presence, Schema, Step, literal};
 pub(super) fn of(node: &Node, schema: Schema) -> Option<DefaultValue> {
     match (schema.default(), &node.shape().default) {
         (Some(Json::Array(items)), _) if items.is_empty() => Some(DefaultValue::Unset),
-        (Some(Json::Object(entries)), _) if entries.is_empty() && node.shape().is_collection() => Some(DefaultValue::Unset),
-        (Some(value), _) => Some(literal(value).map_or(DefaultValue::Composite, DefaultValue::Single)),
+        (Some(Json::Object(entries)), _) if entries.is_empty() && node.shape().is_collection() => {
+            Some(DefaultValue::Unset)
+        }
+        (Some(value), _) => {
+            Some(literal(value).map_or(DefaultValue::Composite, DefaultValue::Single))
+        }
         (None, Some(default)) => default.clone(),
         (None, None) => (node.presence == Presence::Optional).then_some(DefaultValue::Unset),
     }
@@ -31,7 +35,9 @@ pub(super) fn spelled(default: &DefaultValue, schema: Schema) -> String {
 /// Whether the default of `parent` may have something at `child`.
 pub(super) fn may_hold(default: Option<&DefaultValue>, parent: &Node, child: &Node) -> bool {
     match (default, child.step()) {
-        (Some(DefaultValue::Single(Literal::String(value))), Step::Variant { name, .. }) => value == name,
+        (Some(DefaultValue::Single(Literal::String(value))), Step::Variant { name, .. }) => {
+            value == name
+        }
         (Some(DefaultValue::Composite), _) => true,
         (None, _) => matches!(parent.shape().kind, Kind::Struct(_)),
         _ => false,
@@ -44,8 +50,12 @@ pub(super) fn may_break(default: Option<&DefaultValue>, claim: &Claim) -> bool {
     match (default, &claim.demand) {
         (Some(DefaultValue::Unset), demand) => demand.refuses_absence() && !is_skipped,
         (_, demand) if demand.always_holds() || demand.is_transition() => false,
-        (Some(DefaultValue::Single(value)), demand) => !(is_skipped && is_zero(value)) && !demand.accepts(value),
-        (Some(DefaultValue::Composite), Demand::Present | Demand::Tag(ValueTag::Required, _)) => !claim.target.is_empty(),
+        (Some(DefaultValue::Single(value)), demand) => {
+            !(is_skipped && is_zero(value)) && !demand.accepts(value)
+        }
+        (Some(DefaultValue::Composite), Demand::Present | Demand::Tag(ValueTag::Required, _)) => {
+            !claim.target.is_empty()
+        }
         _ => true,
     }
 }

@@ -9,7 +9,7 @@ const LOOSEN: &str = "Ship `relaxed(\"Gate\", from(old), to(new))` with the gate
     and turn the gate on one release later.";
 const EITHER: &str = "This rule cannot be compared. If it refuses more, keep the old rule and add \
     it under `tightened(…)`. If it refuses less, use `relaxed(\"Gate\", from(old), to(new))`.";
-const PAIR: &str = "An edited item of a list without keys is a new item, so no wrapper excuses it. \
+pub(super) const PAIR: &str = "An edited item of a list without keys is a new item, so no wrapper excuses it. \
     Give the list `list_type = \"map\"` first, or wait until `audit` finds no such object.";
 
 /// A summary and a verdict for each way in which the claims differ.
@@ -78,7 +78,9 @@ pub(super) fn holds_in_storage(claim: &Claim, old: &[Claim]) -> bool {
 /// Whether one of `others` implies the claim, as strictly as it or at a stage that is `enough`.
 fn is_met(claim: &Claim, others: &[Claim], enough: Rollout) -> bool {
     claim.demand.always_holds()
-        || others.iter().any(|other| other.rollout >= claim.rollout.min(enough) && other.implies(claim))
+        || others
+            .iter()
+            .any(|other| other.rollout >= claim.rollout.min(enough) && other.implies(claim))
 }
 
 fn spell<'c>(claims: impl Iterator<Item = &'c Claim>) -> String {

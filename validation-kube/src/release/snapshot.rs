@@ -42,7 +42,9 @@ pub(super) struct Resource {
 impl Resource {
     fn of(kind: &Kind) -> Self {
         let mut schema = kind.schema();
-        each_node(&mut schema, &mut |node| _ = node.as_object_mut().map(|it| it.remove("description")));
+        each_node(&mut schema, &mut |node| {
+            _ = node.as_object_mut().map(|it| it.remove("description"))
+        });
         let scope = if kind.is_namespaced() { "Namespaced" } else { "Cluster" };
         Self { scope: scope.into(), plural: kind.api_resource().plural.clone(), schema }
     }
@@ -72,13 +74,19 @@ impl Snapshot {
     /// Today's rules of every registered kind, with the gates that the scheme turns on.
     pub fn of_scheme(scheme: &Scheme) -> Self {
         let types = scheme.descriptions().map(|(name, description)| (name, description.clone()));
-        let resources = scheme.kinds().iter().map(|kind| (kind.to_string(), Resource::of(kind))).collect();
+        let resources =
+            scheme.kinds().iter().map(|kind| (kind.to_string(), Resource::of(kind))).collect();
         scheme.enabled_options.iter().fold(Self { resources, ..Self::new(types) }, Self::enable)
     }
 
     fn new(types: impl IntoIterator<Item = (String, Description)>) -> Self {
         let types = types.into_iter().collect();
-        Self { format_version: FORMAT_VERSION, enabled: BTreeSet::new(), types, resources: BTreeMap::new() }
+        Self {
+            format_version: FORMAT_VERSION,
+            enabled: BTreeSet::new(),
+            types,
+            resources: BTreeMap::new(),
+        }
     }
 
     /// Records that this release turns a feature gate on by default.

@@ -96,7 +96,9 @@ fn check(kind: &Kind, earlier: &[Kind]) -> Result<(), SetupError> {
     if earlier.iter().any(|other| other.gvk() == kind.gvk()) {
         return Err(SetupError::RepeatedKind(kind.to_string()));
     }
-    if let Some(flaw) = kind.subresources.values().chain([kind]).find_map(|it| it.survey.flaws.first()) {
+    if let Some(flaw) =
+        kind.subresources.values().chain([kind]).find_map(|it| it.survey.flaws.first())
+    {
         return Err(SetupError::BadRule { kind: kind.to_string(), flaw: flaw.clone() });
     }
     match kind.subresources.keys().find(|path| !is_well_formed(path)) {

@@ -35,7 +35,12 @@ pub(crate) fn generate_crd<K: CustomResourceExt>(
 fn tagged_enums(description: &Description) -> Vec<String> {
     use Representation::{Adjacent, Internal};
     let has_tag = |it: &Variant| matches!(it.representation, Internal { .. } | Adjacent { .. });
-    let shapes = Node::all(description).into_iter().flat_map(|(node, _)| node.place.0).map(|(_, shape)| shape);
-    let names = shapes.filter(|it| it.variants().iter().any(has_tag)).filter_map(|it| it.name.as_deref().map(str::to_owned));
+    let shapes = Node::all(description)
+        .into_iter()
+        .flat_map(|(node, _)| node.place.0)
+        .map(|(_, shape)| shape);
+    let names = shapes
+        .filter(|it| it.variants().iter().any(has_tag))
+        .filter_map(|it| it.name.as_deref().map(str::to_owned));
     Vec::from_iter(std::collections::BTreeSet::from_iter(names))
 }

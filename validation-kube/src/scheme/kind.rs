@@ -99,7 +99,9 @@ impl Kind {
 
     /// The schema of that CRD, or null.
     pub(crate) fn schema(&self) -> serde_json::Value {
-        serde_json::json!(self.crd.iter().find_map(|crd| crd.spec.versions.first()?.schema.as_ref()?.open_api_v3_schema.as_ref()))
+        serde_json::json!(self.crd.iter().find_map(|crd| {
+            crd.spec.versions.first()?.schema.as_ref()?.open_api_v3_schema.as_ref()
+        }))
     }
 
     /// The subresources that map to another kind, by their path without the leading slash.

@@ -34,7 +34,11 @@ impl Coverage {
     pub fn of<T: Validate>() -> Self {
         let (mut seen, mut uncovered) = (HashSet::new(), Vec::new());
         for (node, _) in Node::all(&Description::of::<T>()) {
-            for it in node.constraints.iter().filter(|it| !matches!(it.test, Test::Nothing) && !it.source.is_built_in()) {
+            for it in node
+                .constraints
+                .iter()
+                .filter(|it| !matches!(it.test, Test::Nothing) && !it.source.is_built_in())
+            {
                 // A group's errors answer to its first member.
                 let path = match &it.test {
                     Test::Group(_, members) => members[0].place.label(),
@@ -42,7 +46,11 @@ impl Coverage {
                     _ => node.label(),
                 };
                 let id = it.source.id.filter(|id| *id != RuleId::default() && seen.insert(*id));
-                uncovered.extend(id.map(|id| Uncovered { id, path, tag: it.source.written.clone() }));
+                uncovered.extend(id.map(|id| Uncovered {
+                    id,
+                    path,
+                    tag: it.source.written.clone(),
+                }));
             }
         }
         Self(uncovered)

@@ -33,8 +33,8 @@ fn a_snapshot_reads_back_the_same() {
 
 #[test]
 fn a_later_format_is_named_as_the_cause() {
-    let later = Snapshot::from_json(r#"{"types": 7, "formatVersion": 2}"#);
-    assert!(matches!(later, Err(SnapshotError::Version(2))), "{later:?}");
+    let later = Snapshot::from_json(r#"{"types": 7, "formatVersion": 3}"#);
+    assert!(matches!(later, Err(SnapshotError::Version(3))), "{later:?}");
     assert!(matches!(Snapshot::from_json("{}"), Err(SnapshotError::Malformed(_))));
 }
 

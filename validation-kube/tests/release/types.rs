@@ -27,7 +27,7 @@ fn a_new_field_is_safe_if_objects_without_it_stay_valid() {
     assert_changes(&old, &api!(a: i32, #[k8s(opaque)] x: Option<std::net::IpAddr>), &[]);
     assert_changes(
         &old,
-        &api!(a: i32, #[serde(default)] #[k8s(optional, min_items = 1)] x: Vec<Inner>),
+        &api!(a: i32, #[serde(default)] #[k8s(optional, min_items = 2)] x: Vec<Inner>),
         &[],
     );
     assert_changes(
@@ -114,7 +114,7 @@ fn only_the_wire_counts() {
     struct Inner {
         #[serde(rename = "x")]
         #[k8s(minimum = 1)]
-        renamed: Box<i64>,
+        renamed: Box<i32>,
     }
     assert_same(x!(i32, minimum = 1), api!(#[serde(flatten)] inner: Inner));
 }

@@ -44,10 +44,19 @@ struct Sizes<'a> {
 
 /// The cost of one evaluation of `rule` on a value of `schema`, and the values in it whose size
 /// comes from `size` and not from the schema.
-pub(in crate::export) fn of<'a>(rule: &Expr, schema: Schema<'a>, size: Size) -> (f64, Vec<Schema<'a>>) {
+pub(in crate::export) fn of<'a>(
+    rule: &Expr,
+    schema: Schema<'a>,
+    size: Size,
+) -> (f64, Vec<Schema<'a>>) {
     let sizes = Sizes { size, open: RefCell::default() };
     let this = sizes.value(schema, false);
-    (sizes.estimate(rule, &["self", "oldSelf", "object", "oldObject"].map(|name| (name, this))).cost, sizes.open.into_inner())
+    (
+        sizes
+            .estimate(rule, &["self", "oldSelf", "object", "oldObject"].map(|name| (name, this)))
+            .cost,
+        sizes.open.into_inner(),
+    )
 }
 
 /// How many values of `schema` fit in one request.
@@ -96,7 +105,6 @@ impl<'a> Estimate<'a> {
     fn is_map(self) -> bool {
         self.schema.type_name() == "object"
     }
-
 }
 
 fn scan(size: f64) -> f64 {
@@ -117,7 +125,10 @@ impl<'a> Sizes<'a> {
             (Size::AtMost(cap), _) if schema.is_collection() => (most.min(cap), most > cap),
             (Size::Exactly(size), _) if schema.is_collection() => (size, true),
             (_, "object") => (1.0, false),
-            _ => (schema.get("maxLength").and_then(Json::as_f64).unwrap_or(most.min(USUAL_LENGTH)), false),
+            _ => (
+                schema.get("maxLength").and_then(Json::as_f64).unwrap_or(most.min(USUAL_LENGTH)),
+                false,
+            ),
         };
         if is_open && !self.open.borrow().contains(&schema) {
             self.open.borrow_mut().push(schema);
@@ -140,7 +151,11 @@ impl<'a> Sizes<'a> {
 
     /// The cost of reading all of a value once.
     fn traversal(&self, of: Estimate<'a>) -> f64 {
-        if of.schema.type_name() == "array" { of.size * (1.0 + scan(self.element(of).size)) } else { scan(of.size) }
+        if of.schema.type_name() == "array" {
+            of.size * (1.0 + scan(self.element(of).size))
+        } else {
+            scan(of.size)
+        }
     }
 
     fn estimate(&self, expr: &Expr, variables: &Variables<'_, 'a>) -> Estimate<'a> {
@@ -152,33 +167,48 @@ impl<'a> Sizes<'a> {
                 Some((_, variable)) => variable.costing(1.0),
                 None => Estimate::new(1.0, 1.0),
             },
-            Expr::Apply(Op::Loop(kind, names), operands, _) => self.repeat(*kind, names, operands, variables),
+            Expr::Apply(Op::Loop(kind, names), operands, _) => {
+                self.repeat(*kind, names, operands, variables)
+            }
             Expr::Apply(op, operands, _) => {
-                let operands = Vec::from_iter(operands.iter().map(|it| self.estimate(it, variables)));
+                let operands =
+                    Vec::from_iter(operands.iter().map(|it| self.estimate(it, variables)));
                 let own = self.operation(op, &operands);
                 own.costing(own.cost + operands.iter().map(|it| it.cost).sum::<f64>())
             }
         }
     }
 
-    fn repeat(&self, kind: Macro, names: &[std::sync::Arc<str>], operands: &[Expr], outer: &Variables<'_, 'a>) -> Estimate<'a> {
+    fn repeat(
+        &self,
+        kind: Macro,
+        names: &[std::sync::Arc<str>],
+        operands: &[Expr],
+        outer: &Variables<'_, 'a>,
+    ) -> Estimate<'a> {
         let range = self.estimate(&operands[0], outer);
         let is_optional = matches!(kind, Macro::OptMap | Macro::OptFlatMap);
         // The estimator takes a map's keys to be empty.
-        let key = Estimate::new(0.0, if range.lost || self.is_running() { self.unknown() } else { 0.0 });
+        let key =
+            Estimate::new(0.0, if range.lost || self.is_running() { self.unknown() } else { 0.0 });
         let values = match names.len() {
             _ if is_optional => [self.value(range.schema, true); 2],
             1 if !range.is_map() => [self.element(range); 2],
             _ => [key, self.element(range)],
         };
-        let inner = Vec::from_iter(outer.iter().copied().chain(names.iter().map(|it| &**it).zip(values)));
+        let inner =
+            Vec::from_iter(outer.iter().copied().chain(names.iter().map(|it| &**it).zip(values)));
         let body: f64 = operands[1..].iter().map(|it| self.estimate(it, &inner).cost).sum();
         let (step, result) = match kind {
-            Macro::OptMap | Macro::OptFlatMap => return Estimate::new(2.0 * range.cost + body + 15.0, self.unknown()),
+            Macro::OptMap | Macro::OptFlatMap => {
+                return Estimate::new(2.0 * range.cost + body + 15.0, self.unknown());
+            }
             Macro::All | Macro::ExistsOne => (3.0, Estimate::new(2.0, 1.0)),
             Macro::Exists => (4.0, Estimate::new(1.0, 1.0)),
             Macro::Filter => (13.0, Estimate { cost: 11.0, lost: true, ..range }),
-            Macro::SortBy => (13.0 + 2.0 * range.size, Estimate { cost: 40.0, lost: true, ..range }),
+            Macro::SortBy => {
+                (13.0 + 2.0 * range.size, Estimate { cost: 40.0, lost: true, ..range })
+            }
             _ => (13.0, Estimate::new(31.0, range.size)),
         };
         result.costing(range.cost + range.size * (body + step) + result.cost)
@@ -189,21 +219,40 @@ impl<'a> Sizes<'a> {
         use Infix::{Add, Equal, Greater, GreaterOrEqual, In, Less, LessOrEqual, NotEqual};
         let scalar = |cost| Estimate::new(cost, 1.0);
         match (op, operands) {
-            (Op::Select(member) | Op::MaybeSelect(member), [object]) => {
-                self.value(object.schema.property(&member.field), object.lost || matches!(op, Op::MaybeSelect(_))).costing(1.0)
-            }
+            (Op::Select(member) | Op::MaybeSelect(member), [object]) => self
+                .value(
+                    object.schema.property(&member.field),
+                    object.lost || matches!(op, Op::MaybeSelect(_)),
+                )
+                .costing(1.0),
             (Op::Index, [collection, _]) => self.element(*collection).costing(1.0),
-            (Op::MaybeIndex, [collection, _]) => self.element(Estimate { lost: true, ..*collection }).costing(1.0),
+            (Op::MaybeIndex, [collection, _]) => {
+                self.element(Estimate { lost: true, ..*collection }).costing(1.0)
+            }
             (Op::Has(_), _) => scalar(f64::from(self.is_running())),
             (Op::And | Op::Or, _) => scalar(0.0),
-            (Op::If, [_, then, otherwise]) => {
-                Estimate { cost: -then.cost.min(otherwise.cost).min(1e9), size: then.size.max(otherwise.size), lost: true, ..*then }
+            (Op::If, [_, then, otherwise]) => Estimate {
+                cost: -then.cost.min(otherwise.cost).min(1e9),
+                size: then.size.max(otherwise.size),
+                lost: true,
+                ..*then
+            },
+            (Op::Infix(Equal | NotEqual), [a, b]) => {
+                scalar(scan(a.size.min(b.size)).max(f64::from(self.is_running())))
             }
-            (Op::Infix(Equal | NotEqual), [a, b]) => scalar(scan(a.size.min(b.size)).max(f64::from(self.is_running()))),
-            (Op::Infix(Less | LessOrEqual | Greater | GreaterOrEqual), [a, b]) => scalar(scan(a.size.min(b.size)).max(1.0)),
+            (Op::Infix(Less | LessOrEqual | Greater | GreaterOrEqual), [a, b]) => {
+                scalar(scan(a.size.min(b.size)).max(1.0))
+            }
             (Op::Infix(In), [_, list]) if !list.is_map() => scalar(list.size),
-            (Op::Infix(Add), [a, b]) => Estimate { cost: scan(a.size + b.size).max(1.0), size: a.size + b.size, lost: true, ..*a },
-            (Op::Function(name) | Op::Method(name), [first, rest @ ..]) => self.call(name, *first, rest),
+            (Op::Infix(Add), [a, b]) => Estimate {
+                cost: scan(a.size + b.size).max(1.0),
+                size: a.size + b.size,
+                lost: true,
+                ..*a
+            },
+            (Op::Function(name) | Op::Method(name), [first, rest @ ..]) => {
+                self.call(name, *first, rest)
+            }
             (Op::List, _) => Estimate::new(10.0, operands.len() as f64),
             (Op::Map, _) => Estimate::new(30.0, operands.len() as f64),
             _ => scalar(1.0),
@@ -223,16 +272,28 @@ impl<'a> Sizes<'a> {
             ("contains", [part]) => scalar(scan(first.size) * scan(part.size)),
             ("sets.contains" | "sets.intersects", [other]) => scalar(1.0 + first.size * other.size),
             ("sets.equivalent", [other]) => scalar(1.0 + 2.0 * first.size * other.size),
-            ("distinct" | "sort", []) => Estimate { cost: 11.0 + 2.1 * first.size * first.size, lost: true, ..first },
+            ("distinct" | "sort", []) => {
+                Estimate { cost: 11.0 + 2.1 * first.size * first.size, lost: true, ..first }
+            }
             ("sum", []) => scalar(first.size),
             ("string", []) if first.size <= 1.0 => Estimate::new(1.0, self.unknown()),
-            ("string" | "lowerAscii" | "upperAscii" | "trim" | "substring", _) => Estimate::new(traversal, first.size),
+            ("string" | "lowerAscii" | "upperAscii" | "trim" | "substring", _) => {
+                Estimate::new(traversal, first.size)
+            }
             ("indexOf" | "lastIndexOf", _) => scalar(traversal),
-            ("getHost" | "getHostname" | "getScheme" | "getPort" | "getEscapedPath" | "getQuery", _) => Estimate::new(1.0, self.unknown()),
+            (
+                "getHost" | "getHostname" | "getScheme" | "getPort" | "getEscapedPath" | "getQuery",
+                _,
+            ) => Estimate::new(1.0, self.unknown()),
             ("bytes", []) => Estimate::new(traversal, 4.0 * first.size),
             ("split", _) => Estimate::new(2.0 * traversal, first.size),
-            ("replace" | "join" | "format" | "charAt" | "min" | "max" | "optional.of", _) => Estimate::new(2.0 * traversal + 1.0, self.unknown()),
-            ("size" | "type" | "int" | "uint" | "double" | "duration" | "timestamp" | "hasValue", _) => scalar(1.0),
+            ("replace" | "join" | "format" | "charAt" | "min" | "max" | "optional.of", _) => {
+                Estimate::new(2.0 * traversal + 1.0, self.unknown())
+            }
+            (
+                "size" | "type" | "int" | "uint" | "double" | "duration" | "timestamp" | "hasValue",
+                _,
+            ) => scalar(1.0),
             _ => scalar(traversal + rest.iter().map(|it| scan(it.size)).sum::<f64>()),
         }
     }

@@ -2,6 +2,7 @@
 
 pub(super) mod cost;
 mod finish;
+mod shorten;
 
 use serde_json::Value as Json;
 pub(super) use validation_cel::build::{FALSE, NULL, TRUE, all, any, count, function, word};
@@ -32,10 +33,14 @@ pub(super) fn constant(value: impl Into<Json>) -> Expr {
     match value.into() {
         Json::Null => NULL,
         Json::Bool(value) => value.into(),
-        Json::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Expr::from),
+        Json::Number(number) => {
+            number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Expr::from)
+        }
         Json::String(text) => text.as_str().into(),
         Json::Array(items) => Op::List.verbatim(items.into_iter().map(constant)),
-        Json::Object(entries) => Op::Map.verbatim(entries.into_iter().flat_map(|(key, value)| [constant(key), constant(value)])),
+        Json::Object(entries) => Op::Map.verbatim(
+            entries.into_iter().flat_map(|(key, value)| [constant(key), constant(value)]),
+        ),
     }
 }
 

@@ -24,7 +24,11 @@ pub(super) struct Anchor<'a> {
 }
 
 /// The anchors for a constraint, from the object down.
-pub(super) fn anchors<'a>(schema: &'a Json, constraint: &Constraint, dialect: Dialect) -> Vec<Anchor<'a>> {
+pub(super) fn anchors<'a>(
+    schema: &'a Json,
+    constraint: &Constraint,
+    dialect: Dialect,
+) -> Vec<Anchor<'a>> {
     let place = constraint.subject.prefix(1);
     let value = Value::new(dialect, place.shape().clone(), Schema(schema), word("self"));
     let root = Anchor { place, value, paired: true, count: Some(1.0) };
@@ -48,22 +52,47 @@ impl<'a> Anchor<'a> {
     fn deeper(&self, constraint: &Constraint) -> Option<Self> {
         let (step, shape) = constraint.subject.0.get(self.place.depth())?;
         let (parent, schema) = (self.value.named(word("self")), self.value.schema);
-        let each = |keyword| (parent.element(shape, word("self")), self.count.zip(schema.get(keyword).and_then(Json::as_f64)).map(|(a, b)| a * b));
-        let has_own_field = || parent.shape.variants().iter().all(|it| it.representation == Representation::External && !it.is_unit);
+        let each = |keyword| {
+            (
+                parent.element(shape, word("self")),
+                self.count.zip(schema.get(keyword).and_then(Json::as_f64)).map(|(a, b)| a * b),
+            )
+        };
+        let has_own_field = || {
+            parent
+                .shape
+                .variants()
+                .iter()
+                .all(|it| it.representation == Representation::External && !it.is_unit)
+        };
         let (value, count) = match step {
             Step::Items(key) if key.is_empty() => each("maxItems"),
             Step::Values => each("maxProperties"),
-            Step::Inner | Step::Flattened(_) | Step::Field(_) => (parent.step(step, shape), self.count),
-            Step::Variant { .. } if has_own_field() => (Value { present: parent.wire.clone().has(step.field()?), ..parent.step(step, shape) }, self.count),
+            Step::Inner | Step::Flattened(_) | Step::Field(_) => {
+                (parent.step(step, shape), self.count)
+            }
+            Step::Variant { .. } if has_own_field() => (
+                Value {
+                    present: parent.wire.clone().has(step.field()?),
+                    ..parent.step(step, shape)
+                },
+                self.count,
+            ),
             _ => return None,
         };
-        let paired = self.paired && (!matches!(step, Step::Items(_)) || (schema.list_type() == "map" && parent.is_identified_by_server()));
-        let anchor = Self { place: constraint.subject.prefix(self.place.depth() + 1), value, paired, count };
+        let paired = self.paired
+            && (!matches!(step, Step::Items(_))
+                || (schema.list_type() == "map" && parent.is_identified_by_server()));
+        let anchor =
+            Self { place: constraint.subject.prefix(self.place.depth() + 1), value, paired, count };
         let is_visible = anchor.value.schema.is_typed()
             && shape.hidden.is_none()
-            && !anchor.value.has_unknown_default()
             && anchor.place.to_string() != "metadata";
-        (is_visible && anchor.suits(constraint)).then_some(anchor)
+        // A type can read its own default, whatever that is.
+        (is_visible
+            && (constraint.source.is_type()
+                || (!anchor.value.has_unknown_default() && anchor.suits(constraint))))
+        .then_some(anchor)
     }
 
     fn suits(&self, constraint: &Constraint) -> bool {
@@ -78,7 +107,8 @@ impl<'a> Anchor<'a> {
         let on_create = || render(&new, None);
         // Where items are not paired, ratcheting is left to the API server.
         let ratchet = if self.paired { Ratchet::Verbatim } else { Ratchet::Off };
-        let in_reach = !self.site().render(constraint, ratchet).contains(&Obstacle::OutOfReach.into());
+        let in_reach =
+            !self.site().render(constraint, ratchet).contains(&Obstacle::OutOfReach.into());
         let needs_no_pairing = || render(&new, Some(&old)) == on_create();
         let ignores_absence =
             || render(&absent, Some(&old)) == TRUE && render(&new, Some(&absent)) == on_create();

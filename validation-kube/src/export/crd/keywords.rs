@@ -42,11 +42,18 @@ impl Turn {
 }
 
 /// Adds the keywords that say what `constraint` says, if there are any.
-pub(super) fn add(schema: &mut Json, constraint: &Constraint, dialect: Dialect, turn: Turn) -> bool {
+pub(super) fn add(
+    schema: &mut Json,
+    constraint: &Constraint,
+    dialect: Dialect,
+    turn: Turn,
+) -> bool {
     let edits = match constraint.test {
         Test::Value(ValueTag::Required, _) => required(schema, constraint, dialect, turn),
         Test::Unique(_) => on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit]),
-        Test::Value(..) | Test::Part(_) if turn > Turn::ListType => on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit]),
+        Test::Value(..) | Test::Part(_) if turn > Turn::ListType => {
+            on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit])
+        }
         _ => None,
     };
     for (place, keywords) in edits.iter().flatten() {
@@ -60,22 +67,36 @@ pub(super) fn add(schema: &mut Json, constraint: &Constraint, dialect: Dialect, 
 /// A value, and keywords for its node.
 type Edit = (Place, Json);
 
-fn on_subject(schema: &Json, constraint: &Constraint, dialect: Dialect, turn: Turn) -> Option<Edit> {
+fn on_subject(
+    schema: &Json,
+    constraint: &Constraint,
+    dialect: Dialect,
+    turn: Turn,
+) -> Option<Edit> {
     let Constraint { subject, test, .. } = constraint;
     // The only guard that keywords can honour is the subject's own gate.
     let is_gate = |guard: Guard| matches!(guard, Guard::Set(place) if place.is_within(subject));
-    if !constraint.guards().all(is_gate) || test.is_transition() || super::secrets::is_quoted(constraint) {
+    if !constraint.guards().all(is_gate)
+        || test.is_transition()
+        || super::secrets::is_quoted(constraint)
+    {
         return None;
     }
     // A keyword for numbers passes strings, and the reverse.
-    let is_alternative = matches!(subject.step(), Step::Is(_)) && !matches!(test.tag(), Some(ValueTag::EnumValues | ValueTag::NotPattern));
+    let is_alternative = matches!(subject.step(), Step::Is(_))
+        && !matches!(test.tag(), Some(ValueTag::EnumValues | ValueTag::NotPattern));
     let place = if is_alternative { subject.parent() } else { subject.clone() };
-    let anchor = |constraint| anchors(schema, constraint, dialect).pop().filter(|anchor| anchor.place == place);
+    let anchor = |constraint| {
+        anchors(schema, constraint, dialect).pop().filter(|anchor| anchor.place == place)
+    };
     let gated = anchor(constraint).filter(|anchor| turn >= Turn::of(constraint, anchor))?;
-    let keywords = keywords(test, &Value { shape: subject.shape().clone(), ..gated.value.clone() })?;
+    let keywords =
+        keywords(test, &Value { shape: subject.shape().clone(), ..gated.value.clone() })?;
     let ungated = Constraint { conditions: Vec::new(), gates: Vec::new(), ..constraint.clone() };
     let unset = constant(gated.value.zero().unwrap_or_default());
-    let keeps_unset = || constraint.is_required() || Renderer::CREATE.check(&ungated, &gated.scope(unset)) == TRUE;
+    let keeps_unset = || {
+        constraint.is_required() || Renderer::CREATE.check(&ungated, &gated.scope(unset)) == TRUE
+    };
     if constraint.guards().next().is_none() || (anchor(&ungated).is_some() && keeps_unset()) {
         return Some((place, keywords));
     }
@@ -92,7 +113,11 @@ fn keywords(test: &Test, value: &Value) -> Option<Json> {
     Some(match (tag.spec().takes, argument) {
         (Takes::Operand(relation), Argument::Constant(bound)) => {
             let number = match (bound, value.shape.scalar()?) {
-                (Literal::Integer(number), Scalar::Integer | Scalar::Float) if number.abs() <= MAX_EXACT => *number as f64,
+                (Literal::Integer(number), Scalar::Integer | Scalar::Float)
+                    if number.abs() <= MAX_EXACT =>
+                {
+                    *number as f64
+                }
                 (Literal::Float(number), Scalar::Float) if number.is_finite() => *number,
                 _ => return None,
             };
@@ -101,13 +126,19 @@ fn keywords(test: &Test, value: &Value) -> Option<Json> {
                 Relation::AtMost => json!({"maximum": number}),
                 Relation::Above => json!({"minimum": number, "exclusiveMinimum": true}),
                 Relation::Below => json!({"maximum": number, "exclusiveMaximum": true}),
-                Relation::MultipleOf if number > 0.0 && value.shape.scalar()? == Scalar::Integer => json!({"multipleOf": number}),
+                Relation::MultipleOf
+                    if number > 0.0 && value.shape.scalar()? == Scalar::Integer =>
+                {
+                    json!({"multipleOf": number})
+                }
                 Relation::MultipleOf | Relation::Differs => return None,
             }
         }
         (Takes::Size(relation, counted), Argument::Size(size)) => {
-            let drops_repeats = value.shape.list().is_some_and(|it| it.is_rust_set) && value.schema.list_type() != "set";
-            let is_exact = counted != Counted::Bytes && !(drops_repeats && (relation, *size) != (Relation::AtLeast, 1));
+            let drops_repeats = value.shape.list().is_some_and(|it| it.is_rust_set)
+                && value.schema.list_type() != "set";
+            let is_exact = counted != Counted::Bytes
+                && !(drops_repeats && (relation, *size) != (Relation::AtLeast, 1));
             json!({Some(tag.spec().origin).filter(|_| is_exact)?: i64::try_from(*size).ok()?})
         }
         (Takes::Pattern, Argument::Text(pattern)) => match (tag, value.shape.unit()) {
@@ -116,9 +147,17 @@ fn keywords(test: &Test, value: &Value) -> Option<Json> {
             _ if value.schema.may_be_null() => return None,
             _ => json!({"not": {"pattern": pattern}}),
         },
-        (Takes::Values, Argument::Values(values)) if value.shape.scalar().is_some() && value.is_plain() => {
-            let values = Json::from_iter(values.iter().map(|it| value.literal_json(it)).collect::<Option<Vec<_>>>()?);
-            if value.schema.may_be_null() { enums::as_pattern(&values)? } else { json!({"enum": values}) }
+        (Takes::Values, Argument::Values(values))
+            if value.shape.scalar().is_some() && value.is_plain() =>
+        {
+            let values = Json::from_iter(
+                values.iter().map(|it| value.literal_json(it)).collect::<Option<Vec<_>>>()?,
+            );
+            if value.schema.may_be_null() {
+                enums::as_pattern(&values)?
+            } else {
+                json!({"enum": values})
+            }
         }
         _ => return None,
     })
@@ -161,12 +200,19 @@ fn list_type(value: &Value) -> Option<Json> {
 
 /// The keyword `required` fails again whenever a field beside it changes, so it comes after CEL,
 /// except on the key of a list, which needs it.
-fn required(schema: &Json, constraint: &Constraint, dialect: Dialect, turn: Turn) -> Option<Vec<Edit>> {
+fn required(
+    schema: &Json,
+    constraint: &Constraint,
+    dialect: Dialect,
+    turn: Turn,
+) -> Option<Vec<Edit>> {
     let (subject, depth) = (&constraint.subject, constraint.subject.depth());
     let Step::Field(name) = subject.step() else { return None };
-    let is_key = subject.parent().parent().shape().list().is_some_and(|list| list.keys.contains(name));
+    let is_key =
+        subject.parent().parent().shape().list().is_some_and(|list| list.keys.contains(name));
     let wanted = if is_key && subject.shape().optional { Turn::ListType } else { Turn::Fallback };
-    let anchors = (turn == wanted && constraint.guards().next().is_none()).then(|| anchors(schema, constraint, dialect))?;
+    let anchors = (turn == wanted && constraint.guards().next().is_none())
+        .then(|| anchors(schema, constraint, dialect))?;
     let parent = anchors.get(depth - 2)?;
     let value = parent.value.step(&Step::Field(name.to_owned()), constraint.subject.shape());
     let has_hidden_default = value.schema.default().is_none()
@@ -187,10 +233,7 @@ fn required(schema: &Json, constraint: &Constraint, dialect: Dialect, turn: Turn
     };
     // A null is then dropped, and so missed.
     own["nullable"] = Json::Null;
-    Some(vec![
-        (subject.clone(), own),
-        (parent.place.clone(), json!({"required": name})),
-    ])
+    Some(vec![(subject.clone(), own), (parent.place.clone(), json!({"required": name}))])
 }
 
 /// Adds keywords to a node, keeping what it already demands.

@@ -8,7 +8,7 @@ mod secrets;
 pub(super) mod structure;
 mod times;
 
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{CustomResourceConversion, CustomResourceDefinition};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use serde_json::{Value as Json, json};
 use validation_language::Stage;
 
@@ -26,36 +26,60 @@ const RULE_BUDGET: f64 = 10_000_000.0;
 /// What it allows a schema, less room for the rules that were already in it.
 const SCHEMA_BUDGET: f64 = 100_000_000.0 - RULE_BUDGET;
 
-/// The CRD as the API server stores it, so that no tool sees drift.
+/// Without the empty lists that the API server drops, which tools would show as drift.
 pub(super) fn as_stored(mut crd: CustomResourceDefinition) -> CustomResourceDefinition {
-    let (names, unchanged) = (&mut crd.spec.names, CustomResourceConversion { strategy: "None".into(), webhook: None });
+    let names = &mut crd.spec.names;
     names.list_kind.get_or_insert(format!("{}List", names.kind));
     names.categories.take_if(|it| it.is_empty());
     names.short_names.take_if(|it| it.is_empty());
-    crd.spec.conversion.get_or_insert(unchanged);
-    crd.spec.versions.iter_mut().for_each(|version| _ = version.additional_printer_columns.take_if(|it| it.is_empty()));
+    crd.spec
+        .versions
+        .iter_mut()
+        .for_each(|version| _ = version.additional_printer_columns.take_if(|it| it.is_empty()));
     crd
 }
 
 /// Adds to `schema` the tags that can be exported whole.
-pub(super) fn export(schema: &mut Json, places: &[Place], constraints: &[Constraint], dialect: Dialect) -> Vec<Outcome> {
-    let constraints = constraints.iter().cloned().chain(secrets::take_keywords(schema, places)).filter(|it| !it.is_lifted());
+pub(super) fn export(
+    schema: &mut Json,
+    places: &[Place],
+    constraints: &[Constraint],
+    dialect: Dialect,
+) -> Vec<Outcome> {
+    let constraints = constraints
+        .iter()
+        .cloned()
+        .chain(secrets::take_keywords(schema, places))
+        .filter(|it| !it.is_lifted());
     enums::accept_null(schema);
-    let (enforced, advisory): (Vec<_>, Vec<_>) = constraints.flat_map(|it| pieces(it, dialect, Schema(schema))).partition(|it| it.stage == Stage::Enforced);
-    let failures = |attempt: &(Json, Vec<Outcome>)| attempt.1.iter().filter(|it| it.1.is_err()).count();
+    let (enforced, advisory): (Vec<_>, Vec<_>) = constraints
+        .flat_map(|it| pieces(it, dialect, Schema(schema)))
+        .partition(|it| it.stage == Stage::Enforced);
+    let failures =
+        |attempt: &(Json, Vec<Outcome>)| attempt.1.iter().filter(|it| it.1.is_err()).count();
     let mut best = settle(schema, enforced.clone(), dialect);
     // A keyword has no message, but other rules may need it for their cost.
     if failures(&best) > 0 && enforced.iter().any(|it| it.is_worded && it.test.is_size_bound()) {
-        let bounded = enforced.iter().map(|it| Constraint { is_worded: it.is_worded && !it.test.is_size_bound(), ..it.clone() });
+        let bounded = enforced.iter().map(|it| Constraint {
+            is_worded: it.is_worded && !it.test.is_size_bound(),
+            ..it.clone()
+        });
         best = std::cmp::min_by_key(best, settle(schema, bounded.collect(), dialect), failures);
     }
     *schema = best.0;
     let is_unmerged = |it: &&Constraint| {
-        matches!(it.test, Test::Unique(Identity::ListType)) && Schema(schema).at(&it.subject).0.is_object() && !matches!(Schema(schema).at(&it.subject).list_type(), "map" | "set")
+        matches!(it.test, Test::Unique(Identity::ListType))
+            && Schema(schema).at(&it.subject).0.is_object()
+            && !matches!(Schema(schema).at(&it.subject).list_type(), "map" | "set")
     };
     let unmerged = enforced.iter().filter(is_unmerged).map(|it| (it, Obstacle::Merge));
-    let advisory = advisory.iter().map(|it| (it, if it.stage == Stage::Warned { Obstacle::Warning } else { Obstacle::Shadowed }));
-    best.1.into_iter().chain(advisory.chain(unmerged).map(|(it, why)| (it.source.clone(), Err(why.into())))).collect()
+    let advisory = advisory.iter().map(|it| {
+        (it, if it.stage == Stage::Warned { Obstacle::Warning } else { Obstacle::Shadowed })
+    });
+    best.1
+        .into_iter()
+        .chain(advisory.chain(unmerged).map(|(it, why)| (it.source.clone(), Err(why.into()))))
+        .collect()
 }
 
 /// A tag that is given up may take a bound with it that others counted on, so each time starts anew.
@@ -63,7 +87,8 @@ fn settle(schema: &Json, mut kept: Vec<Constraint>, dialect: Dialect) -> (Json, 
     let mut refused = Vec::new();
     loop {
         let mut attempt = with_metadata(schema);
-        let (placed, failures): (Vec<_>, Vec<_>) = place(&mut attempt, &kept, dialect).into_iter().partition(|it| it.1.is_ok());
+        let (placed, failures): (Vec<_>, Vec<_>) =
+            place(&mut attempt, &kept, dialect).into_iter().partition(|it| it.1.is_ok());
         if failures.is_empty() {
             return (without_metadata(attempt, schema), [placed, refused].concat());
         }
@@ -78,9 +103,17 @@ fn place(schema: &mut Json, constraints: &[Constraint], dialect: Dialect) -> Vec
     for turn in [Turn::ListType, Turn::Bound] {
         pending.retain(|(constraint, _)| !keywords::add(schema, constraint, dialect, turn));
     }
-    let anchors = Vec::from_iter(pending.iter().map(|(constraint, _)| (*constraint, rules::anchor(schema, constraint, dialect))));
-    let steps = share(anchors.iter().flat_map(|(it, anchor)| anchor.iter().map(|at| (at.site().steps(it), at.runs().min(MANY)))));
-    let options = Vec::from_iter(anchors.iter().map(|(it, anchor)| rules::candidates(schema, anchor.as_ref().ok_or(Obstacle::BuiltIn)?, it, steps)));
+    let anchors = Vec::from_iter(
+        pending
+            .iter()
+            .map(|(constraint, _)| (*constraint, rules::anchor(schema, constraint, dialect))),
+    );
+    let steps = share(anchors.iter().flat_map(|(it, anchor)| {
+        anchor.iter().map(|at| (at.site().steps(it), at.runs().min(MANY)))
+    }));
+    let options = Vec::from_iter(anchors.iter().map(|(it, anchor)| {
+        rules::candidates(schema, anchor.as_ref().ok_or(Obstacle::BuiltIn)?, it, steps)
+    }));
     for ((constraint, (_, outcome)), choice) in pending.into_iter().zip(choose(&options)) {
         *outcome = match choice {
             Ok(candidate) => {
@@ -101,7 +134,8 @@ fn choose(options: &[Result<Vec<Candidate>, Loss>]) -> Vec<Result<&Candidate, Lo
         candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).ok_or(Obstacle::Cost.into())
     });
     let mut choices: Vec<_> = cheapest.collect();
-    let cost = |choice: &Result<&Candidate, _>| choice.as_ref().map_or(0.0, |candidate| candidate.cost);
+    let cost =
+        |choice: &Result<&Candidate, _>| choice.as_ref().map_or(0.0, |candidate| candidate.cost);
     let mut order: Vec<_> = (0..choices.len()).collect();
     order.sort_by(|a, b| cost(&choices[*a]).total_cmp(&cost(&choices[*b])));
     let mut left = SCHEMA_BUDGET;

@@ -10,8 +10,18 @@ use crate::model::schema::{RULES, each_node, node_at};
 use crate::model::{Constraint, Place, Schema, Source, Test};
 
 const QUOTING: [&str; 12] = [
-    "enum", "exclusiveMaximum", "exclusiveMinimum", "format", "maximum", "minLength", "minimum", "multipleOf", "pattern",
-    "x-kubernetes-list-map-keys", "x-kubernetes-list-type", RULES,
+    "enum",
+    "exclusiveMaximum",
+    "exclusiveMinimum",
+    "format",
+    "maximum",
+    "minLength",
+    "minimum",
+    "multipleOf",
+    "pattern",
+    "x-kubernetes-list-map-keys",
+    "x-kubernetes-list-type",
+    RULES,
 ];
 
 /// Whether the error of a keyword for `constraint` would show a secret.
@@ -26,10 +36,16 @@ pub(super) fn take_keywords(schema: &mut Json, places: &[Place]) -> Vec<Constrai
     for place in places.iter().rev().filter(|it| it.is_sensitive() || it.shape().holds_secret()) {
         let Some(node) = node_at(schema, place) else { continue };
         if !place.is_sensitive() {
-            node.get_mut(RULES).and_then(Json::as_array_mut).into_iter().flatten().for_each(quote_nothing);
+            node.get_mut(RULES)
+                .and_then(Json::as_array_mut)
+                .into_iter()
+                .flatten()
+                .for_each(quote_nothing);
             continue;
         }
-        if node["maxLength"].is_null() && let Some(keywords) = as_pattern(&node["enum"]) {
+        if node["maxLength"].is_null()
+            && let Some(keywords) = as_pattern(&node["enum"])
+        {
             node["maxLength"] = keywords["maxLength"].clone();
         }
         let own = Vec::from_iter(Schema(node).constraints(place).into_iter().filter(is_quoted));
@@ -37,7 +53,9 @@ pub(super) fn take_keywords(schema: &mut Json, places: &[Place]) -> Vec<Constrai
         strip(node);
         let mut has_unnamed = false;
         each_node(node, &mut |inner| has_unnamed |= strip(inner));
-        let unnamed = has_unnamed.then(|| Constraint::new(&Source::implicit("type", place), Test::Custom(String::new()), String::new()));
+        let unnamed = has_unnamed.then(|| {
+            Constraint::new(&Source::of_type(place), Test::Custom(String::new()), String::new())
+        });
         taken.extend(own.into_iter().chain(unnamed));
     }
     taken

@@ -24,9 +24,13 @@ impl Value<'_> {
     }
 
     fn is_like(&self, other: &Self, repairs: bool) -> Expr {
-        let declared = |value: &Self| Self { shape: value.shape.declared.clone().unwrap_or(value.shape.clone()), ..value.clone() };
+        let declared = |value: &Self| Self {
+            shape: value.shape.declared.clone().unwrap_or(value.shape.clone()),
+            ..value.clone()
+        };
         let (own, other) = (declared(self), declared(other));
-        own.both(&other, |a, b| a.same(b, repairs)) | if repairs { other.is_malformed() } else { FALSE }
+        own.both(&other, |a, b| a.same(b, repairs))
+            | if repairs { other.is_malformed() } else { FALSE }
     }
 
     /// Whether it is a string that cannot be read as its unit.
@@ -45,22 +49,39 @@ impl Value<'_> {
                 let entry = |map: &Self| map.entry(constant(&*member.written), value);
                 Some(entry(self).reads_alike(&entry(other), reads))
             }
-            _ => self.shape.route(&member.field).map(|_| self.member(&member.field).reads_alike(&other.member(&member.field), reads)),
+            _ => self.shape.route(&member.field).map(|_| {
+                self.member(&member.field).reads_alike(&other.member(&member.field), reads)
+            }),
         };
         let parts = match (&self.shape.kind, &reads.items) {
             _ if reads.whole => None,
             (_, None) => reads.fields.iter().map(of_field).collect::<Option<Vec<_>>>().map(all),
-            (Kind::List(_), Some(_)) => Some(self.both(other, |a, b| a.same_size(b) & a.in_pairs(b, &of_items))),
-            (Kind::Map { .. }, Some(_)) => Some(self.both(other, |a, b| a.same_size(b) & a.by_keys(b, &of_items))),
+            (Kind::List(_), Some(_)) => {
+                Some(self.both(other, |a, b| a.same_size(b) & a.in_pairs(b, &of_items)))
+            }
+            (Kind::Map { .. }, Some(_)) => {
+                Some(self.both(other, |a, b| a.same_size(b) & a.by_keys(b, &of_items)))
+            }
             _ => None,
         };
-        parts.map_or_else(|| self.is_verbatim(other), |parts| self.is_there().equals(other.is_there()) & parts)
+        parts.map_or_else(
+            || self.is_verbatim(other),
+            |parts| self.is_there().equals(other.is_there()) & parts,
+        )
     }
 
     /// Whether they are written alike, which is cheaper to ask.
     pub fn is_verbatim(&self, other: &Self) -> Expr {
         let written = |value: &Self| value.reached.clone() & value.present.clone();
-        written(self).equals(written(other)) & (!written(self) | self.is_written_as(other))
+        // A default stands in only where the parent is there.
+        let has_parent = if self.defaulted && !self.shape.is_collection() {
+            self.reached.clone().equals(other.reached.clone())
+        } else {
+            TRUE
+        };
+        has_parent
+            & written(self).equals(written(other))
+            & (!written(self) | self.is_written_as(other))
     }
 
     /// A CRD compares sets by finding each item of the right side on the left. The stored side goes
@@ -69,8 +90,10 @@ impl Value<'_> {
         let [left, right] =
             if self.shape.scalar().is_some() { [self, stored] } else { [stored, self] };
         // Objects in two places of a schema are of two types.
-        let is_apart = self.dialect.is_crd && self.shape.scalar().is_none() && self.schema != stored.schema;
-        if is_apart { left.wire.clone().through("dyn") } else { left.wire.clone() }.equals(right.wire.clone())
+        let is_apart =
+            self.dialect.is_crd && self.shape.scalar().is_none() && self.schema != stored.schema;
+        if is_apart { left.wire.clone().through("dyn") } else { left.wire.clone() }
+            .equals(right.wire.clone())
     }
 
     /// Whether two items of `list` are one and the same item.
@@ -130,7 +153,9 @@ impl Value<'_> {
                     reached: TRUE,
                     ..value.step(&variant.content.step, &variant.content.shape)
                 };
-                self.is_among(&name) & other.is_among(&name) & is_like(&content(self), &content(other))
+                self.is_among(&name)
+                    & other.is_among(&name)
+                    & is_like(&content(self), &content(other))
             })),
             Kind::List(list) if list.is_rust_set => self.is_within(other) & other.is_within(self),
             Kind::List(list) => self.same_size(other) & self.same_items(other, list, &is_like),
@@ -169,18 +194,30 @@ impl Value<'_> {
     /// Whether `test` holds for each item of this list and that of the other, which is as long.
     fn in_pairs(&self, other: &Self, test: &dyn Fn(&Self, &Self) -> Expr) -> Expr {
         let Some(item) = self.shape.element() else { return Obstacle::Unsupported.into() };
-        let at = |list: &Self, index: &Expr| list.element(item, list.wire.clone().index(index.clone()));
-        let modern = self.wire.clone().bind(Macro::All, |[index, own]| test(&self.element(item, own), &at(other, &index)));
+        let at =
+            |list: &Self, index: &Expr| list.element(item, list.wire.clone().index(index.clone()));
+        let modern = self
+            .wire
+            .clone()
+            .bind(Macro::All, |[index, own]| test(&self.element(item, own), &at(other, &index)));
         match self.schema.get("maxItems").and_then(serde_json::Value::as_i64) {
             // An older server has no loop with an index, so the indexes are written out.
-            Some(most @ 1..=MAX_INDEXES) if !self.dialect.takes(&modern) => Op::List.of((0..most).map(Expr::from)).bind(Macro::All, |[index]| {
-                index.clone().infix(Infix::GreaterOrEqual, self.wire.clone().size()) | test(&at(self, &index), &at(other, &index))
-            }),
+            Some(most @ 1..=MAX_INDEXES) if !self.dialect.takes(&modern) => {
+                Op::List.of((0..most).map(Expr::from)).bind(Macro::All, |[index]| {
+                    index.clone().infix(Infix::GreaterOrEqual, self.wire.clone().size())
+                        | test(&at(self, &index), &at(other, &index))
+                })
+            }
             _ => modern,
         }
     }
 
-    fn same_items(&self, other: &Self, list: &List, is_like: &dyn Fn(&Self, &Self) -> Expr) -> Expr {
+    fn same_items(
+        &self,
+        other: &Self,
+        list: &List,
+        is_like: &dyn Fn(&Self, &Self) -> Expr,
+    ) -> Expr {
         if list.ordered {
             return self.in_pairs(other, is_like);
         }
@@ -194,7 +231,9 @@ impl Value<'_> {
         {
             return function("sets.equivalent", [self.wire.clone(), other.wire.clone()]);
         }
-        self.each(Macro::All, |item| other.each(Macro::Exists, |candidate| is_like(&item, &candidate)))
+        self.each(Macro::All, |item| {
+            other.each(Macro::Exists, |candidate| is_like(&item, &candidate))
+        })
     }
 
     fn is_within(&self, other: &Self) -> Expr {
@@ -218,8 +257,8 @@ impl Value<'_> {
             Kind::Scalar(Scalar::Formatted(_) | Scalar::Typed(_)) => false,
             Kind::Scalar(_) => self.retyped().is_none(),
             Kind::List(list) => {
-                let server_sorts = self.dialect.is_crd
-                    && matches!(self.schema.list_type(), "set" | "map");
+                let server_sorts =
+                    self.dialect.is_crd && matches!(self.schema.list_type(), "set" | "map");
                 list.ordered != server_sorts
                     && !list.lenient
                     && !list.is_rust_set
@@ -237,11 +276,14 @@ impl Value<'_> {
                     && self.schema.get("x-kubernetes-preserve-unknown-fields").is_none()
                     && members.iter().all(|member| {
                         let field = self.named(self.wire.clone()).step(&member.step, &member.shape);
-                        member.step.field().is_some_and(|name| self.schema.guarantees(name)) && (self.dialect.is_crd || !field.defaulted)
+                        member.step.field().is_some_and(|name| self.schema.guarantees(name))
+                            && (self.dialect.is_crd || !field.defaulted)
                             && field.is_plain()
                     })
             }
-            Kind::Enum(variants) => variants.iter().all(|variant| variant.is_name() && !variant.other && variant.content.aliases.is_empty()),
+            Kind::Enum(variants) => variants.iter().all(|variant| {
+                variant.is_name() && !variant.other && variant.content.aliases.is_empty()
+            }),
             // Without a type in the schema it is free-form JSON.
             Kind::Unknown => {
                 self.schema.get("x-kubernetes-preserve-unknown-fields").is_some()

@@ -10,7 +10,9 @@ use crate::model::{Identity, Kind, Scalar};
 /// Whether two items of `list` are copies of each other.
 fn are_copies<'a>(a: &Value<'a>, b: &Value<'a>, list: &Value, identity: &Identity) -> Expr {
     let agree = |KeyPart { path, caseless }: &KeyPart| match caseless {
-        true => a.at(path).both(&b.at(path), |a, b| a.text().call("lowerAscii", []).equals(b.text().call("lowerAscii", []))),
+        true => a.at(path).both(&b.at(path), |a, b| {
+            a.text().call("lowerAscii", []).equals(b.text().call("lowerAscii", []))
+        }),
         false => a.at(path).equals(&b.at(path)),
     };
     match (identity, list.shape.list()) {
@@ -25,21 +27,37 @@ fn is_single<'a>(item: &Value<'a>, list: &Value<'a>, identity: &Identity) -> Exp
 }
 
 /// Whether each item has one copy, or is `allowed` its others.
-fn has_no_repeats<'a>(list: &Value<'a>, identity: &Identity, allowed: impl Fn(&Value<'a>, &Value<'a>) -> Expr) -> Expr {
+fn has_no_repeats<'a>(
+    list: &Value<'a>,
+    identity: &Identity,
+    allowed: impl Fn(&Value<'a>, &Value<'a>) -> Expr,
+) -> Expr {
     // Repeats vanish when a Rust set is read.
-    if list.shape.list().is_some_and(|it| it.is_rust_set && it.keys.is_empty()) && !matches!(identity, Identity::By(_)) {
+    if list.shape.list().is_some_and(|it| it.is_rust_set && it.keys.is_empty())
+        && !matches!(identity, Identity::By(_))
+    {
         return TRUE;
     }
-    Value { reached: TRUE, ..list.clone() }.read(|list| list.each(Macro::All, |item| is_single(&item, list, identity) | allowed(list, &item)))
+    Value { reached: TRUE, ..list.clone() }.read(|list| {
+        list.each(Macro::All, |item| is_single(&item, list, identity) | allowed(list, &item))
+    })
 }
 
 pub(super) fn is_unique(list: &Value, identity: &Identity) -> Expr {
     has_no_repeats(list, identity, |_, _| false.into())
 }
 
-pub(super) fn has_no_new_repeats<'a>(new: &Value<'a>, old: &Value<'a>, identity: &Identity) -> Expr {
-    let copies = |list: &Value<'a>, item: &Value<'a>| list.count(|other| are_copies(item, &other, list, identity));
-    has_no_repeats(new, identity, |new, item| copies(new, item).infix(Infix::LessOrEqual, copies(old, item)))
+pub(super) fn has_no_new_repeats<'a>(
+    new: &Value<'a>,
+    old: &Value<'a>,
+    identity: &Identity,
+) -> Expr {
+    let copies = |list: &Value<'a>, item: &Value<'a>| {
+        list.count(|other| are_copies(item, &other, list, identity))
+    };
+    has_no_repeats(new, identity, |new, item| {
+        copies(new, item).infix(Infix::LessOrEqual, copies(old, item))
+    })
 }
 
 /// A list of what the first repeated item has in common with its copy.
@@ -54,7 +72,8 @@ pub(super) fn repeated(list: &Value, identity: &Identity) -> Option<Expr> {
     let shown = |path: &Vec<String>| {
         let part = Value { reached: TRUE, ..first.clone() }.at(path);
         let text = part.read(|it| it.text().through("string"));
-        (part.shape.scalar().is_some() || part.shape.names().is_some()).then(|| part.is_some().choose(text, constant("unset")))
+        (part.shape.scalar().is_some() || part.shape.names().is_some())
+            .then(|| part.is_some().choose(text, constant("unset")))
     };
     paths.iter().map(shown).collect::<Option<Vec<_>>>().map(|parts| Op::List.of(parts))
 }
@@ -71,17 +90,35 @@ fn name_of<'a>(item: &Value<'a>, list: &Value) -> Option<Value<'a>> {
 /// The names of a list's items, if each has one that `==` compares as the runtime does.
 fn plain_names(list: &Value) -> Option<Expr> {
     let sample = name_of(&list.element(list.shape.element()?, word("item")), list)?;
-    let is_plain = sample.shape.scalar().is_some_and(|it| it != Scalar::Float) && sample.is_plain() && !sample.shape.optional;
-    let of_item = |item| name_of(&item, list).map_or(Obstacle::Unsupported.into(), |name| name.read(Value::parsed));
-    is_plain.then(|| if list.shape.list().is_some_and(|it| it.keys.is_empty()) { list.read(|it| it.wire.clone()) } else { list.each(Macro::Map, of_item) })
+    let is_plain = sample.shape.scalar().is_some_and(|it| it != Scalar::Float)
+        && sample.is_plain()
+        && !sample.shape.optional;
+    let of_item = |item| {
+        name_of(&item, list).map_or(Obstacle::Unsupported.into(), |name| name.read(Value::parsed))
+    };
+    is_plain.then(|| {
+        if list.shape.list().is_some_and(|it| it.keys.is_empty()) {
+            list.read(|it| it.wire.clone())
+        } else {
+            list.each(Macro::Map, of_item)
+        }
+    })
 }
 
 pub(super) fn names_an_item<'a>(name: &Value<'a>, holder: &Value<'a>) -> Expr {
     name.read(|name| match &holder.shape.kind {
-        Kind::List(list) if list.keys.is_empty() && name.is_plain() && plain_names(holder).is_some() => holder.holds(name.parsed()),
-        Kind::List(_) => holder.each(Macro::Exists, |item| name_of(&item, holder).map_or(Obstacle::Unsupported.into(), |it| name.equals(&it))),
+        Kind::List(list)
+            if list.keys.is_empty() && name.is_plain() && plain_names(holder).is_some() =>
+        {
+            holder.holds(name.parsed())
+        }
+        Kind::List(_) => holder.each(Macro::Exists, |item| {
+            name_of(&item, holder).map_or(Obstacle::Unsupported.into(), |it| name.equals(&it))
+        }),
         _ if name.shape.unit().is_some() => Obstacle::Unsupported.into(),
-        _ if name.shape.scalar() == Some(Scalar::Integer) => holder.holds(name.parsed().through("string")),
+        _ if name.shape.scalar() == Some(Scalar::Integer) => {
+            holder.holds(name.parsed().through("string"))
+        }
         _ => holder.holds(name.parsed()),
     })
 }
@@ -93,12 +130,21 @@ pub(super) fn is_subset<'a>(these: &Value<'a>, those: &Value<'a>, repairs: bool)
     };
     if these.is_identified_by_server() {
         // The server adds such lists by their items' identity, in linear time.
-        return these.read(|a| those.read(|b| b.wire.clone().infix(Infix::Add, a.wire.clone()).size().equals(b.wire.clone().size())));
+        return these.read(|a| {
+            those.read(|b| {
+                b.wire
+                    .clone()
+                    .infix(Infix::Add, a.wire.clone())
+                    .size()
+                    .equals(b.wire.clone().size())
+            })
+        });
     }
     match plain_names(those).zip(plain_names(these)) {
         Some(names) => function("sets.contains", <[_; 2]>::from(names)),
         None => these.each(Macro::All, |item| {
-            those.each(Macro::Exists, |other| item.identifies(&other, list)) | if repairs { item.is_malformed() } else { false.into() }
+            those.each(Macro::Exists, |other| item.identifies(&other, list))
+                | if repairs { item.is_malformed() } else { false.into() }
         }),
     }
 }
@@ -106,10 +152,16 @@ pub(super) fn is_subset<'a>(these: &Value<'a>, those: &Value<'a>, repairs: bool)
 impl Value<'_> {
     /// Whether the API server tells this list's items apart as we do.
     pub fn is_identified_by_server(&self) -> bool {
-        let (Some(list), schema) = (self.shape.list().filter(|_| self.dialect.is_crd), self.schema) else { return false };
+        let (Some(list), schema) = (self.shape.list().filter(|_| self.dialect.is_crd), self.schema)
+        else {
+            return false;
+        };
         match schema.list_type() {
             "set" => list.keys.is_empty() && self.element(&list.item, TRUE).is_plain(),
-            "map" => schema.list_map_keys().count() == list.keys.len() && schema.list_map_keys().all(|key| list.keys.iter().any(|ours| ours == key)),
+            "map" => {
+                schema.list_map_keys().count() == list.keys.len()
+                    && schema.list_map_keys().all(|key| list.keys.iter().any(|ours| ours == key))
+            }
             _ => false,
         }
     }

@@ -51,7 +51,9 @@ impl<'a> Renderer<'_, 'a> {
             let guards = all(constraint.guards().map(|guard| self.guard(&guard, new)));
             let passes = match constraint.test.is_transition() {
                 true => self.transition(constraint, new),
-                false => predicates::holds(&constraint.test, new, None) | self.excused(constraint, new),
+                false => {
+                    predicates::holds(&constraint.test, new, None) | self.excused(constraint, new)
+                }
             };
             !is_judged(constraint, new) | !guards | passes
         })
@@ -63,10 +65,19 @@ impl<'a> Renderer<'_, 'a> {
         let value = |scope: &Scope<'a>| predicates::assumed(test, &scope.get(subject));
         match test {
             _ if *is_worded || subject.is_sensitive() || subject.shape().holds_secret() => None,
-            Test::Cel(user) => Some(user::convert(user.message_expression.as_ref()?, user.optional_old_self, &value(new), self.old.map(value).as_ref())),
+            Test::Cel(user) => Some(user::convert(
+                user.message_expression.as_ref()?,
+                user.optional_old_self,
+                &value(new),
+                self.old.map(value).as_ref(),
+            )),
             Test::Unique(identity) => {
                 let parts = lists::repeated(&value(new), identity)?;
-                let template = format!("{}, but {} repeats", message.replace('%', "%%"), vec!["%s"; parts.operands().len()].join("/"));
+                let template = format!(
+                    "{}, but {} repeats",
+                    message.replace('%', "%%"),
+                    vec!["%s"; parts.operands().len()].join("/")
+                );
                 Some(constant(template).call("format", [parts]))
             }
             _ => None,
@@ -75,7 +86,9 @@ impl<'a> Renderer<'_, 'a> {
 
     fn transition(self, constraint: &Constraint, new: &Scope<'a>) -> Expr {
         let on_create = match &constraint.test {
-            Test::Cel(user) if user.optional_old_self => predicates::holds(&constraint.test, new, None),
+            Test::Cel(user) if user.optional_old_self => {
+                predicates::holds(&constraint.test, new, None)
+            }
             _ => TRUE,
         };
         let Some(old) = self.old else { return on_create };
@@ -85,13 +98,18 @@ impl<'a> Renderer<'_, 'a> {
         let is_users = matches!(constraint.test, Test::Cel(_));
         let paired = |holds: &dyn Fn(&Scope<'a>) -> Expr| {
             old.for_counterpart(new, &constraint.subject, None, &|old| {
-                let read = constraint.inputs.iter().filter(|it| is_users && matches!(it, Input::Value(_)));
-                is_judged(constraint, old) & !any(read.map(|it| old.get(it.place()).is_malformed())) & holds(old)
+                let read =
+                    constraint.inputs.iter().filter(|it| is_users && matches!(it, Input::Value(_)));
+                is_judged(constraint, old)
+                    & !any(read.map(|it| old.get(it.place()).is_malformed()))
+                    & holds(old)
             })
         };
         // Only a user's rule can refuse what did not change.
         let excused = if is_users { self.excused(constraint, new) } else { FALSE };
-        (!paired(&|_| TRUE) & on_create) | paired(&|old| predicates::holds(&constraint.test, new, Some(old))) | excused
+        (!paired(&|_| TRUE) & on_create)
+            | paired(&|old| predicates::holds(&constraint.test, new, Some(old)))
+            | excused
     }
 
     fn excused(self, constraint: &Constraint, new: &Scope<'a>) -> Expr {
@@ -101,30 +119,51 @@ impl<'a> Renderer<'_, 'a> {
             _ => a.is_verbatim(b),
         };
         // An item with no key pairs only with an equal one, so nothing inside it has changed.
-        let holds_inputs = |item: &Place| constraint.places().iter().all(|place| place.is_within(item));
+        let holds_inputs =
+            |item: &Place| constraint.places().iter().all(|place| place.is_within(item));
         if let Some(item) = constraint.subject.keyless_item().filter(holds_inputs) {
             return old.for_counterpart(new, &item, Some(&same), &|_| TRUE);
         }
         old.for_counterpart(new, &constraint.subject, Some(&same), &|old| {
-            let unchanged = |same| all(constraint.inputs.iter().map(|input| self.is_unchanged(input, constraint, [new, old], same)));
+            let unchanged = |same| {
+                all(constraint
+                    .inputs
+                    .iter()
+                    .map(|input| self.is_unchanged(input, constraint, [new, old], same)))
+            };
             let unchanged = match &constraint.test {
-                Test::Unique(identity) => lists::has_no_new_repeats(new.value(), old.value(), identity),
+                Test::Unique(identity) => {
+                    lists::has_no_new_repeats(new.value(), old.value(), identity)
+                }
                 // The rule may tell two spellings apart, so a new one is excused only if the stored one failed.
                 Test::Cel(_) => match (unchanged(&Value::is_verbatim), unchanged(&same)) {
                     (verbatim, equal) if verbatim == equal => equal,
-                    (verbatim, equal) => verbatim | (equal & !predicates::holds(&constraint.test, old, Some(old))),
+                    (verbatim, equal) => {
+                        verbatim | (equal & !predicates::holds(&constraint.test, old, Some(old)))
+                    }
                 },
                 _ => unchanged(&same),
             };
             let guards = constraint.guards().filter(|guard| !guard.is_about_request());
-            is_judged(constraint, old) & all(guards.map(|guard| Self::CREATE.guard(&guard, old))) & unchanged
+            is_judged(constraint, old)
+                & all(guards.map(|guard| Self::CREATE.guard(&guard, old)))
+                & unchanged
         })
     }
 
-    fn is_unchanged(self, input: &Input, constraint: &Constraint, scopes: [&Scope<'a>; 2], same: scope::Same<'_, 'a>) -> Expr {
-        let ([new, old], is_exact) = (scopes.map(|scope| scope.get(input.place())), self.ratchet == Ratchet::Semantic);
+    fn is_unchanged(
+        self,
+        input: &Input,
+        constraint: &Constraint,
+        scopes: [&Scope<'a>; 2],
+        same: scope::Same<'_, 'a>,
+    ) -> Expr {
+        let ([new, old], is_exact) =
+            (scopes.map(|scope| scope.get(input.place())), self.ratchet == Ratchet::Semantic);
         match input {
-            Input::Parts(_, reads) if is_exact && !reads.of_items().whole => new.reads_alike(&old, reads) | same(&new, &old),
+            Input::Parts(_, reads) if is_exact && !reads.of_items().whole => {
+                new.reads_alike(&old, reads) | same(&new, &old)
+            }
             Input::Value(_) | Input::Parts(..) => same(&new, &old),
             Input::Names(_) if is_exact => {
                 let [new, old] = [new.or_empty(), old.or_empty()];
@@ -143,11 +182,17 @@ impl<'a> Renderer<'_, 'a> {
         match guard {
             Guard::Set(place) => scope.get(place).is_set(),
             Guard::Is(place, values) => scope.get(place).is_among(values),
-            Guard::Contains(place, value) => scope.get(place).or_empty().each(Macro::Exists, |it| it.is_among(std::slice::from_ref(value))),
-            Guard::Some(place, condition) => scope.get(place).or_empty().each(Macro::Exists, |item| item.meets(condition)),
+            Guard::Contains(place, value) => scope
+                .get(place)
+                .or_empty()
+                .each(Macro::Exists, |it| it.is_among(std::slice::from_ref(value))),
+            Guard::Some(place, condition) => {
+                scope.get(place).or_empty().each(Macro::Exists, |item| item.meets(condition))
+            }
             Guard::Subresource(_) if scope.value().dialect.is_crd => Obstacle::Subresource.into(),
             Guard::Subresource(name) => {
-                let written = Op::MaybeSelect(validation_cel::Member::unescaped("subResource")).of([word("request")]);
+                let written = Op::MaybeSelect(validation_cel::Member::unescaped("subResource"))
+                    .of([word("request")]);
                 written.call("orValue", [constant("")]).equals(constant(name.as_str()))
             }
             Guard::Allowed(allowance) => self.allowed(allowance, scope),
@@ -161,7 +206,9 @@ impl<'a> Renderer<'_, 'a> {
         let Some(old) = self.old else { return FALSE };
         old.for_counterpart(new, &allowance.place, None, &|old| {
             let passes = |constraints: &[Constraint]| {
-                let pieces = constraints.iter().flat_map(|it| pieces(it.clone(), old.value().dialect.untyped(), Schema::UNKNOWN));
+                let pieces = constraints.iter().flat_map(|it| {
+                    pieces(it.clone(), old.value().dialect.untyped(), Schema::UNKNOWN)
+                });
                 all(pieces.map(|piece| Self::CREATE.check(&piece, old)))
             };
             !passes(&allowance.fails) & passes(&allowance.passes)
@@ -171,7 +218,11 @@ impl<'a> Renderer<'_, 'a> {
 
 /// Whether the subject is there for the test to look at.
 fn is_judged(constraint: &Constraint, scope: &Scope) -> Expr {
-    if constraint.test.sees_none() { scope.value().reached.clone() } else { scope.value().is_some() }
+    if constraint.test.sees_none() {
+        scope.value().reached.clone()
+    } else {
+        scope.value().is_some()
+    }
 }
 
 /// How many comparisons it takes to spell out equality, roughly.
@@ -180,6 +231,8 @@ fn leaves(shape: &Shape) -> usize {
         _ if shape.hidden.is_some() => MAX_LEAVES + 1,
         (_, Some(element)) => 2 + leaves(element),
         (Kind::Struct(members), _) => members.iter().map(|member| leaves(&member.shape)).sum(),
-        _ => 1 + shape.variants().iter().map(|variant| leaves(&variant.content.shape)).sum::<usize>(),
+        _ => {
+            1 + shape.variants().iter().map(|variant| leaves(&variant.content.shape)).sum::<usize>()
+        }
     }
 }

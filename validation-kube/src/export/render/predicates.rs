@@ -19,17 +19,21 @@ pub(super) fn holds<'a>(test: &Test, new: &Scope<'a>, old: Option<&Scope<'a>>) -
         Test::Value(tag, argument) => on_value(*tag, argument, value, stored.as_ref()),
         Test::Related(tag, place, or) => {
             let other = new.get(place);
-            let otherwise = or.as_ref().map_or(TRUE, |literal| against(*tag, value, &other.literal(literal)));
+            let otherwise =
+                or.as_ref().map_or(TRUE, |literal| against(*tag, value, &other.literal(literal)));
             other.is_some().choose(against(*tag, value, &other), otherwise)
         }
         Test::Part(part) => value.read(|it| has_part(it, *part)),
         Test::Validator(format) => {
-            let validator = function(&format!("format.{}", format.validator.unwrap_or_default()), []);
+            let validator =
+                function(&format!("format.{}", format.validator.unwrap_or_default()), []);
             !validator.call("validate", [value.text()]).call("hasValue", [])
         }
         Test::Excludes(name) => !value.is_among(&named(name)),
         Test::Unique(identity) => lists::is_unique(value, identity),
-        Test::KeyOf { wanted, holder } => lists::names_an_item(value, &new.get(holder).or_empty()).equals((*wanted).into()),
+        Test::KeyOf { wanted, holder } => {
+            lists::names_an_item(value, &new.get(holder).or_empty()).equals((*wanted).into())
+        }
         Test::Group(quorum, members) => {
             let set = members.iter().map(|member| new.get(&member.place).is_set());
             match quorum {
@@ -41,11 +45,21 @@ pub(super) fn holds<'a>(test: &Test, new: &Scope<'a>, old: Option<&Scope<'a>>) -
         Test::Selected { discriminator, member, name, is_partial } => {
             let (discriminator, is_set) = (new.get(discriminator), new.get(&member.place).is_set());
             let is_named = discriminator.is_among(&named(name));
-            if *is_partial { !is_set | !discriminator.is_set() | is_named } else { is_named.equals(is_set) }
+            if *is_partial {
+                !is_set | !discriminator.is_set() | is_named
+            } else {
+                is_named.equals(is_set)
+            }
         }
-        Test::Dependency { other, required } => !value.is_set() | new.get(other).is_set().equals((*required).into()),
-        Test::OnlyIn { discriminator, modes } => new.get(discriminator).is_among(modes) | !value.is_set(),
-        Test::Cel(rule) => user::convert(&rule.rule, rule.optional_old_self, value, stored.as_ref()),
+        Test::Dependency { other, required } => {
+            !value.is_set() | new.get(other).is_set().equals((*required).into())
+        }
+        Test::OnlyIn { discriminator, modes } => {
+            new.get(discriminator).is_among(modes) | !value.is_set()
+        }
+        Test::Cel(rule) => {
+            user::convert(&rule.rule, rule.optional_old_self, value, stored.as_ref())
+        }
         Test::Readable(_) => Obstacle::Reader.into(),
         Test::Custom(_) => Obstacle::Rust.into(),
         Test::Unknown => Obstacle::Unsupported.into(),
@@ -55,13 +69,26 @@ pub(super) fn holds<'a>(test: &Test, new: &Scope<'a>, old: Option<&Scope<'a>>) -
 /// The subject, given that it is judged.
 pub(super) fn assumed<'a>(test: &Test, value: &Value<'a>) -> Value<'a> {
     let known = !test.sees_none() && !value.defaulted && !value.shape.is_collection();
-    Value { reached: TRUE, present: if known { TRUE } else { value.present.clone() }, ..value.clone() }
+    Value {
+        reached: TRUE,
+        present: if known { TRUE } else { value.present.clone() },
+        ..value.clone()
+    }
 }
 
-fn on_value<'a>(tag: ValueTag, argument: &Argument, new: &Value<'a>, old: Option<&Value<'a>>) -> Expr {
+fn on_value<'a>(
+    tag: ValueTag,
+    argument: &Argument,
+    new: &Value<'a>,
+    old: Option<&Value<'a>>,
+) -> Expr {
     use ValueTag::*;
     let if_stored = |allows: &dyn Fn(&Value<'a>) -> Expr| old.map_or(TRUE, allows);
-    let matches = || new.read(|it| if let Argument::Text(pattern) = argument { it.text().matches(pattern) } else { TRUE });
+    let matches = || {
+        new.read(|it| {
+            if let Argument::Text(pattern) = argument { it.text().matches(pattern) } else { TRUE }
+        })
+    };
     match (tag, argument) {
         (_, Argument::Constant(literal)) => against(tag, new, &new.literal(literal)),
         (_, Argument::Size(size)) => within(new, tag, *size),
@@ -79,8 +106,9 @@ fn on_value<'a>(tag: ValueTag, argument: &Argument, new: &Value<'a>, old: Option
         (NoAddItem, _) => if_stored(&|old| lists::is_subset(new, old, false)),
         (NoRemoveItem, _) => if_stored(&|old| lists::is_subset(old, new, true)),
         (
-            Minimum | Maximum | ExclusiveMinimum | ExclusiveMaximum | MultipleOf | Neq | MinLength | MaxLength | MaxBytes
-            | MinItems | MaxItems | MinProperties | MaxProperties | EnumValues | Format,
+            Minimum | Maximum | ExclusiveMinimum | ExclusiveMaximum | MultipleOf | Neq | MinLength
+            | MaxLength | MaxBytes | MinItems | MaxItems | MinProperties | MaxProperties
+            | EnumValues | Format,
             _,
         ) => Obstacle::Unsupported.into(),
     }
@@ -100,7 +128,8 @@ fn sign(relation: Relation) -> Option<Infix> {
 
 /// A string that does not parse passes, as its format refuses it.
 fn against<'a>(tag: ValueTag, value: &Value<'a>, other: &Value<'a>) -> Expr {
-    let stands = |a: &Value<'a>, b: &Value<'a>| match (tag.relation().and_then(sign), &a.shape.kind) {
+    let stands = |a: &Value<'a>, b: &Value<'a>| match (tag.relation().and_then(sign), &a.shape.kind)
+    {
         (None, _) => is_multiple(a, b),
         (Some(_), Kind::Enum(variants)) => {
             let names = variants.iter().map(|it| [Literal::String(it.name.clone())]);
@@ -118,12 +147,16 @@ fn is_multiple(value: &Value, step: &Value) -> Expr {
         _ => Obstacle::Arithmetic.into(),
     };
     let is_zero = |number: Expr| number.equals(constant(0));
-    is_zero(number(step))
-        .choose(is_zero(number(value)), is_zero(number(value).infix(Infix::Remainder, number(step))))
+    is_zero(number(step)).choose(
+        is_zero(number(value)),
+        is_zero(number(value).infix(Infix::Remainder, number(step))),
+    )
 }
 
 fn within(value: &Value, tag: ValueTag, size: u64) -> Expr {
-    let Takes::Size(relation, counted) = tag.spec().takes else { return Obstacle::Unsupported.into() };
+    let Takes::Size(relation, counted) = tag.spec().takes else {
+        return Obstacle::Unsupported.into();
+    };
     let is_least = relation == Relation::AtLeast;
     let measure = |it: &Value| match &it.shape.kind {
         Kind::List(list) if list.is_rust_set => distinct_items(it, is_least && size <= 1).size(),
@@ -141,9 +174,15 @@ fn within(value: &Value, tag: ValueTag, size: u64) -> Expr {
 fn distinct_items(set: &Value, repeats_are_moot: bool) -> Expr {
     let sent = set.wire.clone();
     match set.shape.element() {
-        _ if repeats_are_moot || sent.is_constant() || (set.dialect.is_crd && set.schema.list_type() == "set") => sent,
+        _ if repeats_are_moot
+            || sent.is_constant()
+            || (set.dialect.is_crd && set.schema.list_type() == "set") =>
+        {
+            sent
+        }
         Some(item) if !set.dialect.is_crd && set.element(item, TRUE).is_plain() => {
-            let first = |[index, item]: [Expr; 2]| sent.clone().call("indexOf", [item]).equals(index);
+            let first =
+                |[index, item]: [Expr; 2]| sent.clone().call("indexOf", [item]).equals(index);
             sent.clone().bind(Macro::TransformList, first).each(Macro::Filter, |is_first| is_first)
         }
         _ => Obstacle::Repeats.into(),
@@ -154,8 +193,17 @@ fn has_part(value: &Value, part: Part) -> Expr {
     match part {
         // CEL cannot ask whether a time or a duration is in range, but fails on one that is not.
         Part::InRange => value.parsed().through("type").infix(Infix::NotEqual, word("string")),
-        Part::Rule(source) => validation_cel::Rule::new(source).map_or(Obstacle::Unsupported.into(), |rule| user::convert(&rule, false, value, None)),
-        Part::Keyword(name) if let Some((text, format)) = value.wire.text().zip(Format::named(name)) => format.accepts(text).into(),
-        Part::Longest(_) | Part::Matches(_) | Part::Lacks(_) | Part::Keyword(_) | Part::Inexpressible => Obstacle::Inexpressible.into(),
+        Part::Rule(source) => validation_cel::Rule::new(source)
+            .map_or(Obstacle::Unsupported.into(), |rule| user::convert(&rule, false, value, None)),
+        Part::Keyword(name)
+            if let Some((text, format)) = value.wire.text().zip(Format::named(name)) =>
+        {
+            format.accepts(text).into()
+        }
+        Part::Longest(_)
+        | Part::Matches(_)
+        | Part::Lacks(_)
+        | Part::Keyword(_)
+        | Part::Inexpressible => Obstacle::Inexpressible.into(),
     }
 }

@@ -32,8 +32,12 @@ impl Value<'_> {
     /// How a constant of this value's type is written.
     pub fn literal_json(&self, literal: &Literal) -> Option<Json> {
         match literal {
-            Literal::Integer(number) if self.shape.unit().is_some() => Some(number.to_string().into()),
-            Literal::Integer(number) if self.shape.scalar() == Some(Scalar::Float) => Some(json!(*number as f64)),
+            Literal::Integer(number) if self.shape.unit().is_some() => {
+                Some(number.to_string().into())
+            }
+            Literal::Integer(number) if self.shape.scalar() == Some(Scalar::Float) => {
+                Some(json!(*number as f64))
+            }
             Literal::Integer(number) => i64::try_from(*number).ok().map(Json::from),
             Literal::Float(number) => number.is_finite().then(|| json!(number)),
             Literal::Bool(value) => Some(json!(value)),
@@ -45,7 +49,9 @@ impl Value<'_> {
     /// The type that the API server has already given to a string.
     pub fn retyped(&self) -> Option<Unit> {
         let typed = self.dialect.is_crd && !self.wire.is_constant();
-        Format::named(self.schema.format()).and_then(|it| it.unit).filter(|unit| typed && *unit != Unit::Quantity)
+        Format::named(self.schema.format())
+            .and_then(|it| it.unit)
+            .filter(|unit| typed && *unit != Unit::Quantity)
     }
 
     pub fn text(&self) -> Expr {
@@ -74,9 +80,7 @@ impl Value<'_> {
             (_, Some(Unit::Date)) => {
                 self.text().infix(Infix::Add, constant("T00:00:00Z")).through("timestamp")
             }
-            (Some(Scalar::Float), _) if !self.dialect.is_crd => {
-                self.wire.clone().through("double")
-            }
+            (Some(Scalar::Float), _) if !self.dialect.is_crd => self.wire.clone().through("double"),
             (None, _) if matches!(self.shape.kind, Kind::Unknown) => Obstacle::Opaque.into(),
             _ => self.text(),
         }

@@ -49,7 +49,14 @@ impl<'a> Scope<'a> {
         let Some(scope) = self.toward(place) else {
             let out_of_reach = || Obstacle::OutOfReach.into();
             let (shape, wire, present) = (place.shape().clone(), out_of_reach(), out_of_reach());
-            return Value { shape, wire, present, defaulted: false, selection: None, ..self.value().clone() };
+            return Value {
+                shape,
+                wire,
+                present,
+                defaulted: false,
+                selection: None,
+                ..self.value().clone()
+            };
         };
         let rest = &place.0[scope.place.depth()..];
         rest.iter().fold(scope.value().clone(), |value, (step, shape)| value.step(step, shape))

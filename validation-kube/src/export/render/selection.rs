@@ -21,7 +21,9 @@ impl<'a> Selection<'a> {
     pub(super) fn each(&self, kind: Macro, body: &dyn Fn(Value<'a>) -> Expr) -> Expr {
         self.list.each(kind, |item| match kind {
             Macro::All => !item.meets(&self.condition) | body(item),
-            Macro::Exists | Macro::ExistsOne | Macro::Filter => item.meets(&self.condition) & body(item),
+            Macro::Exists | Macro::ExistsOne | Macro::Filter => {
+                item.meets(&self.condition) & body(item)
+            }
             _ => Obstacle::Unsupported.into(),
         })
     }
@@ -30,15 +32,26 @@ impl<'a> Selection<'a> {
 impl Value<'_> {
     /// Whether this item meets a condition whose paths start at it.
     pub(super) fn meets(&self, condition: &Condition) -> Expr {
-        let (root, item) = (Place::root(self.shape.clone()), Self { reached: TRUE, ..self.clone() });
+        let (root, item) =
+            (Place::root(self.shape.clone()), Self { reached: TRUE, ..self.clone() });
         let guard = Guard::of(condition, &root);
-        guard.map_or(Obstacle::Unsupported.into(), |guard| Renderer::CREATE.guard(&guard, &Scope::new(root, item)))
+        guard.map_or(Obstacle::Unsupported.into(), |guard| {
+            Renderer::CREATE.guard(&guard, &Scope::new(root, item))
+        })
     }
 
     pub(super) fn matching(&self, condition: &Rc<Condition>, shape: &ShapeRef) -> Self {
         let wire = self.each(Macro::Filter, |item| item.meets(condition));
-        let selection = Some(Rc::new(Selection { list: self.clone(), condition: condition.clone() }));
-        Self { shape: shape.clone(), wire, present: TRUE, defaulted: false, selection, ..self.clone() }
+        let selection =
+            Some(Rc::new(Selection { list: self.clone(), condition: condition.clone() }));
+        Self {
+            shape: shape.clone(),
+            wire,
+            present: TRUE,
+            defaulted: false,
+            selection,
+            ..self.clone()
+        }
     }
 
     pub(super) fn total(&self, path: &[String], shape: &ShapeRef) -> Self {
@@ -55,7 +68,8 @@ impl Value<'_> {
                 true => it.wire.clone().size(),
                 false => it.parses().choose(it.parsed(), zero.clone()),
             });
-            (selection.map_or(TRUE, |it| item.meets(&it.condition)) & addend.is_some()).choose(share, zero.clone())
+            (selection.map_or(TRUE, |it| item.meets(&it.condition)) & addend.is_some())
+                .choose(share, zero.clone())
         });
         let wire = if matches!(zero, Expr::Gap(_)) { zero } else { shares.call("sum", []) };
         Self { reached: self.reached.clone(), ..self.computed(shape, wire) }

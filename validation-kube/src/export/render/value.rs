@@ -32,13 +32,23 @@ pub(in crate::export) struct Value<'a> {
 impl<'a> Value<'a> {
     pub fn new(dialect: Dialect, shape: ShapeRef, schema: Schema<'a>, wire: Expr) -> Self {
         let hidden = shape
-            .hidden.map(Obstacle::from)
+            .hidden
+            .map(Obstacle::from)
             .or((dialect.is_crd && !schema.is_typed()).then_some(Obstacle::Untyped));
         let wire = match (&wire, hidden) {
             (Expr::Gap(_), _) | (_, None) => wire,
             (_, Some(obstacle)) => obstacle.into(),
         };
-        Self { dialect, shape, schema, wire, reached: TRUE, present: TRUE, defaulted: false, selection: None }
+        Self {
+            dialect,
+            shape,
+            schema,
+            wire,
+            reached: TRUE,
+            present: TRUE,
+            defaulted: false,
+            selection: None,
+        }
     }
 
     /// The same value, known to be there as `wire`.
@@ -100,7 +110,9 @@ impl<'a> Value<'a> {
 
     /// Whether nothing can be said of it, as it may be missing and then be anything.
     pub fn has_unknown_default(&self) -> bool {
-        [Obstacle::UnknownDefault, Obstacle::Converted].iter().any(|it| self.present.contains(&(*it).into()))
+        [Obstacle::UnknownDefault, Obstacle::Converted]
+            .iter()
+            .any(|it| self.present.contains(&(*it).into()))
     }
 
     /// The value that counts as unset outside an `Option`.
@@ -149,7 +161,15 @@ impl<'a> Value<'a> {
             Step::Entry(key) => self.entry(constant(key.to_string()), shape),
             Step::Matching(condition) => self.matching(condition, shape),
             Step::Total(path) => self.total(path, shape),
-            Step::Position(_) => Self { present: Obstacle::Representation.into(), ..Self::new(self.dialect, shape.clone(), Schema::UNKNOWN, Obstacle::Representation.into()) },
+            Step::Position(_) => Self {
+                present: Obstacle::Representation.into(),
+                ..Self::new(
+                    self.dialect,
+                    shape.clone(),
+                    Schema::UNKNOWN,
+                    Obstacle::Representation.into(),
+                )
+            },
             Step::Items(_) | Step::Values | Step::Keys => {
                 self.element(shape, Obstacle::OutOfReach.into())
             }
@@ -165,13 +185,16 @@ impl<'a> Value<'a> {
         let field = Self::new(self.dialect, shape.clone(), schema, wire);
         let has = match self.dialect.is_crd {
             // The conversion may make `None` of what is there, or the reverse.
-            _ if shape.hidden == Some(Opacity::Converted) && shape.inner.as_ref().is_none_or(|it| it.hidden.is_none()) => field.wire.clone(),
+            _ if shape.hidden == Some(Opacity::Converted)
+                && shape.inner.as_ref().is_none_or(|it| it.hidden.is_none()) =>
+            {
+                field.wire.clone()
+            }
             // A policy may guard a CRD that has no such default.
             true if schema.default().is_some() && !schema.may_be_null() => TRUE,
             true if !schema.is_typed() => field.wire.clone(),
             false if schema.may_be_null() => {
-                self.wire.clone().has(name)
-                    & !self.wire.clone().select(name).equals(NULL)
+                self.wire.clone().has(name) & !self.wire.clone().select(name).equals(NULL)
             }
             _ => self.wire.clone().has(name),
         };
@@ -271,12 +294,16 @@ impl<'a> Value<'a> {
                 any(chosen.map(|variant| it.is_variant(variant, variants)))
             }
             (_, Some(_)) => {
-                it.parses() & any(values.iter().map(|value| it.compare(Infix::Equal, &it.literal(value))))
+                it.parses()
+                    & any(values.iter().map(|value| it.compare(Infix::Equal, &it.literal(value))))
             }
             // A list cannot mix integers and strings.
-            _ if it.shape.scalar() == Some(Scalar::IntOrString) => any(values.iter().map(|value| it.parsed().equals(it.literal(value).wire))),
+            _ if it.shape.scalar() == Some(Scalar::IntOrString) => {
+                any(values.iter().map(|value| it.parsed().equals(it.literal(value).wire)))
+            }
             _ => {
-                let known = values.iter().map(|value| it.literal(value).parsed()).filter(Expr::is_constant);
+                let known =
+                    values.iter().map(|value| it.literal(value).parsed()).filter(Expr::is_constant);
                 it.parsed().infix(Infix::In, Op::List.of(known))
             }
         });
@@ -289,13 +316,15 @@ impl<'a> Value<'a> {
             return !any(known.map(|other| self.is_variant(other, all_variants)));
         }
         let names = || [&variant.name].into_iter().chain(&variant.content.aliases);
-        let (wire, is_name) = (self.wire.clone(), |text: Expr| text.infix(Infix::In, constant(Vec::from_iter(names().cloned()))));
+        let (wire, is_name) = (self.wire.clone(), |text: Expr| {
+            text.infix(Infix::In, constant(Vec::from_iter(names().cloned())))
+        });
         let is_unit = |variant: &Variant| variant.is_unit;
         match &variant.representation {
-            Representation::External if all_variants.iter().all(is_unit) => {
-                is_name(wire)
+            Representation::External if all_variants.iter().all(is_unit) => is_name(wire),
+            Representation::External if !all_variants.iter().any(is_unit) => {
+                wire.has(&variant.name)
             }
-            Representation::External if !all_variants.iter().any(is_unit) => wire.has(&variant.name),
             Representation::Internal { tag } | Representation::Adjacent { tag, .. } => {
                 wire.clone().has(tag) & is_name(wire.select(tag))
             }

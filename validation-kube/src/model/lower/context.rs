@@ -43,7 +43,10 @@ impl Context {
 
     /// For a rule that names another field, which only `optional` or `required` beside it stops.
     pub(super) fn referring(&self, beside: &[Gate]) -> Self {
-        Self { gates: beside.iter().filter(|gate| gate.tag != ValueTag::Forbidden).cloned().collect(), ..self.clone() }
+        Self {
+            gates: beside.iter().filter(|gate| gate.tag != ValueTag::Forbidden).cloned().collect(),
+            ..self.clone()
+        }
     }
 
     /// Under a condition whose paths start at `base`.
@@ -59,22 +62,44 @@ impl Context {
     }
 
     pub(super) fn source(&self, tag: &Tag, place: &Place) -> Source {
-        let (bare, Wrapping { before, after, options, .. }) = (tag.rule.spelled_around(""), &self.wrapping);
+        let (bare, Wrapping { before, after, options, .. }) =
+            (tag.rule.spelled_around(""), &self.wrapping);
         let name = bare.split([' ', '(']).take(1).collect();
-        Source { id: Some(tag.id.0), name, written: format!("{before}{bare}{after}"), options: options.clone(), place: place.clone() }
+        Source {
+            id: Some(tag.id.0),
+            name,
+            written: format!("{before}{bare}{after}"),
+            options: options.clone(),
+            place: place.clone(),
+        }
     }
 
     /// A constraint on `source`'s value alone, with an error at that value.
-    pub(super) fn constraint(&self, source: &Source, test: Test, demand: impl ToString) -> Constraint {
+    pub(super) fn constraint(
+        &self,
+        source: &Source,
+        test: Test,
+        demand: impl ToString,
+    ) -> Constraint {
         let Wrapping { stage, conditions, message, .. } = self.wrapping.clone();
         let plain = Constraint::new(source, test, String::new());
-        let applies = |gate: &&Gate| gate.stage == Stage::Enforced || (stage != Stage::Enforced && gate.stage != Stage::Dormant);
+        let applies = |gate: &&Gate| {
+            gate.stage == Stage::Enforced
+                || (stage != Stage::Enforced && gate.stage != Stage::Dormant)
+        };
         Constraint {
             stage,
             conditions,
-            gates: self.gates.iter().filter(applies).filter(|gate| matters(gate, &plain.subject, &plain.test)).cloned().collect(),
+            gates: self
+                .gates
+                .iter()
+                .filter(applies)
+                .filter(|gate| matters(gate, &plain.subject, &plain.test))
+                .cloned()
+                .collect(),
             is_worded: message.is_some(),
-            message: message.unwrap_or_else(|| self.detail(demand.to_string(), &plain.subject, &plain.test)),
+            message: message
+                .unwrap_or_else(|| self.detail(demand.to_string(), &plain.subject, &plain.test)),
             ..plain
         }
     }
@@ -95,7 +120,9 @@ impl Context {
 
 /// The condition that the items at `place` meet, if they are only some of a list's.
 pub(super) fn selection(place: &Place) -> Option<String> {
-    let (Step::Matching(condition), item) = (place.step(), place.parent().elements()?) else { return None };
+    let (Step::Matching(condition), item) = (place.step(), place.parent().elements()?) else {
+        return None;
+    };
     Some(Guard::of(condition, &item)?.words(&item))
 }
 
@@ -105,7 +132,9 @@ fn matters(gate: &Gate, subject: &Place, test: &Test) -> bool {
     match below().find(|step| **step != Step::Inner) {
         _ if test.is_transition() && gate.tag == ValueTag::Optional => false,
         Some(step) => step.picks(),
-        None if shape.optional && !shape.is_collection() => test.sees_none() && below().count() == 0,
+        None if shape.optional && !shape.is_collection() => {
+            test.sees_none() && below().count() == 0
+        }
         None => true,
     }
 }

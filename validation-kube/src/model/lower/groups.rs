@@ -54,25 +54,47 @@ impl Groups {
             Rule::UnionDiscriminator { union } => (Quorum::ExactlyOne, union, None),
             _ => return,
         };
-        let key = Key { holder: context.holder.clone(), owner: source.place.parent(), quorum, union: union.clone() };
+        let key = Key {
+            holder: context.holder.clone(),
+            owner: source.place.parent(),
+            quorum,
+            union: union.clone(),
+        };
         let index = self.0.iter().position(|group| group.key == key).unwrap_or_else(|| {
             self.0.push(Group { key, members: Vec::new(), discriminator: None });
             self.0.len() - 1
         });
-        let Some(name) = name.cloned() else { return self.0[index].discriminator = Some(source.place.clone()) };
+        let Some(name) = name.cloned() else {
+            return self.0[index].discriminator = Some(source.place.clone());
+        };
         // A group of items runs with the other tags of its list.
-        let mut context = if source.place.step().picks() { context.clone() } else { context.hoisted() };
-        let allowances = Vec::from_iter(context.wrapping.conditions.extract_if(.., |it| it.allowance().is_some()));
-        let (is_relaxed, if_allowed) = allowances.iter().find_map(Guard::allowance).map(|(it, is_earned)| (it.is_relaxed, is_earned)).unzip();
+        let mut context =
+            if source.place.step().picks() { context.clone() } else { context.hoisted() };
+        let allowances = Vec::from_iter(
+            context.wrapping.conditions.extract_if(.., |it| it.allowance().is_some()),
+        );
+        let (is_relaxed, if_allowed) = allowances
+            .iter()
+            .find_map(Guard::allowance)
+            .map(|(it, is_earned)| (it.is_relaxed, is_earned))
+            .unzip();
         if context.wrapping.stage != Stage::Lifted {
-            self.0[index].members.push(Member { source: source.clone(), context, if_allowed, is_relaxed: is_relaxed == Some(true), name });
+            self.0[index].members.push(Member {
+                source: source.clone(),
+                context,
+                if_allowed,
+                is_relaxed: is_relaxed == Some(true),
+                name,
+            });
         }
     }
 
     /// Each stage has its own rule, made of the members that are in force at it.
     pub fn constraints(&self) -> impl Iterator<Item = Constraint> {
         self.0.iter().flat_map(|group| {
-            let stages = BTreeSet::from_iter(group.members.iter().map(|member| member.context.wrapping.stage));
+            let stages = BTreeSet::from_iter(
+                group.members.iter().map(|member| member.context.wrapping.stage),
+            );
             stages.into_iter().flat_map(|stage| group.at_stage(stage))
         })
     }
@@ -80,15 +102,33 @@ impl Groups {
 
 impl Group {
     fn at_stage(&self, stage: Stage) -> Vec<Constraint> {
-        let members: Vec<&Member> = Vec::from_iter(self.members.iter().filter(|it| counts_at(it.context.wrapping.stage, stage)));
-        let side = |is_earned: bool| self.among(&Vec::from_iter(members.iter().copied().filter(|it| it.if_allowed != Some(!is_earned))), stage);
+        let members: Vec<&Member> = Vec::from_iter(
+            self.members.iter().filter(|it| counts_at(it.context.wrapping.stage, stage)),
+        );
+        let side = |is_earned: bool| {
+            self.among(
+                &Vec::from_iter(
+                    members.iter().copied().filter(|it| it.if_allowed != Some(!is_earned)),
+                ),
+                stage,
+            )
+        };
         if members.iter().all(|member| member.if_allowed.is_none()) {
             return side(false);
         }
-        let (strict, lenient, is_relaxed) = (side(false), side(true), members.iter().any(|it| it.is_relaxed));
+        let (strict, lenient, is_relaxed) =
+            (side(false), side(true), members.iter().any(|it| it.is_relaxed));
         let passes = if is_relaxed { lenient.clone() } else { Vec::new() };
-        let allowed = Guard::Allowed(Rc::new(Allowance { place: self.key.owner.clone(), fails: strict.clone(), passes, is_relaxed }));
-        let lifted = strict.iter().filter(|_| !is_relaxed && stage == Stage::Enforced).map(|it| Constraint { stage: Stage::Lifted, ..it.clone() });
+        let allowed = Guard::Allowed(Rc::new(Allowance {
+            place: self.key.owner.clone(),
+            fails: strict.clone(),
+            passes,
+            is_relaxed,
+        }));
+        let lifted = strict
+            .iter()
+            .filter(|_| !is_relaxed && stage == Stage::Enforced)
+            .map(|it| Constraint { stage: Stage::Lifted, ..it.clone() });
         let if_allowed = Vec::from_iter(lifted.chain(lenient)).into_iter().map(|it| (it, true));
         let sides = strict.into_iter().map(|it| (it, false)).chain(if_allowed);
         Vec::from_iter(sides.map(|(mut constraint, is_earned): (Constraint, _)| {
@@ -98,30 +138,55 @@ impl Group {
     }
 
     fn among(&self, members: &[&Member], stage: Stage) -> Vec<Constraint> {
-        let (Some(first), Key { owner, quorum, .. }) = (members.first(), &self.key) else { return Vec::new() };
-        let (source, mut context) = (Source { place: owner.clone(), ..first.source.clone() }, first.context.clone());
+        let (Some(first), Key { owner, quorum, .. }) = (members.first(), &self.key) else {
+            return Vec::new();
+        };
+        let (source, mut context) =
+            (Source { place: owner.clone(), ..first.source.clone() }, first.context.clone());
         context.wrapping.stage = stage;
-        context.wrapping.message = members.iter().find_map(|it| it.context.wrapping.message.clone());
+        context.wrapping.message =
+            members.iter().find_map(|it| it.context.wrapping.message.clone());
         let inputs = members.iter().map(|member| Input::IsSet(member.source.place.clone()));
-        let inputs = inputs.chain(owner.shape().is_collection().then(|| Input::Filled(owner.clone())));
+        let inputs =
+            inputs.chain(owner.shape().is_collection().then(|| Input::Filled(owner.clone())));
         let inputs = Vec::from_iter(inputs.chain(self.discriminator.clone().map(Input::Value)));
-        let is_approximate = members.iter().any(|it| it.context.wrapping.conditions != context.wrapping.conditions);
-        let constraint = |test, demand| Constraint { inputs: inputs.clone(), is_approximate, ..context.constraint(&source, test, demand) };
+        let is_approximate =
+            members.iter().any(|it| it.context.wrapping.conditions != context.wrapping.conditions);
+        let constraint = |test, demand| Constraint {
+            inputs: inputs.clone(),
+            is_approximate,
+            ..context.constraint(&source, test, demand)
+        };
         let Some(discriminator) = &self.discriminator else {
             let quorum = match quorum {
                 Quorum::AtLeastOne if context.is_partial => return Vec::new(),
                 Quorum::ExactlyOne if context.is_partial => Quorum::AtMostOne,
                 _ => *quorum,
             };
-            let name = |it: &&Member| selection(&it.source.place).map_or_else(|| it.source.place.name_from(owner), wording::item_whose);
+            let name = |it: &&Member| {
+                selection(&it.source.place)
+                    .map_or_else(|| it.source.place.name_from(owner), wording::item_whose)
+            };
             let test = Test::Group(quorum, members.iter().map(|it| it.source.clone()).collect());
-            return vec![constraint(test, quorum.demand(joined(members.iter().map(name), ", ")).to_string())];
+            return vec![constraint(
+                test,
+                quorum.demand(joined(members.iter().map(name), ", ")).to_string(),
+            )];
         };
         let selected = |Member { source, name, .. }: &&Member| {
-            let condition = Guard::Is(discriminator.clone(), vec![Literal::String(name.clone())]).words(owner);
-            let (discriminator, member, name) = (discriminator.clone(), source.clone(), name.clone());
-            let test = Test::Selected { discriminator, member, name, is_partial: context.is_partial };
-            Constraint { at: source.place.clone(), ..constraint(test, format!("{}{WHEN}{condition}, and only then", wording::presence(true))) }
+            let condition =
+                Guard::Is(discriminator.clone(), vec![Literal::String(name.clone())]).words(owner);
+            let (discriminator, member, name) =
+                (discriminator.clone(), source.clone(), name.clone());
+            let test =
+                Test::Selected { discriminator, member, name, is_partial: context.is_partial };
+            Constraint {
+                at: source.place.clone(),
+                ..constraint(
+                    test,
+                    format!("{}{WHEN}{condition}, and only then", wording::presence(true)),
+                )
+            }
         };
         members.iter().map(selected).collect()
     }

@@ -55,20 +55,35 @@ impl<'a> Lowering<'a> {
         own.is_partial |= shape.partial;
         let (context, _) = &self.tags(place, &shape.tags, &own);
         match (&shape.inner, &shape.kind) {
-            (Some(inner), _) if says_more(inner) => self.descend(&place.then(Step::Inner, inner.clone()), context),
+            (Some(inner), _) if says_more(inner) => {
+                self.descend(&place.then(Step::Inner, inner.clone()), context)
+            }
             (_, Kind::Struct(members) | Kind::Tuple(members)) => {
-                members.iter().for_each(|it| self.field(place, it, &context.hoisted().held_by(place)));
+                members
+                    .iter()
+                    .for_each(|it| self.field(place, it, &context.hoisted().held_by(place)));
             }
             (_, Kind::Enum(variants)) => {
-                variants.iter().for_each(|it| self.part(place.member(&it.content), context.hoisted(), &it.content.aliases));
+                variants.iter().for_each(|it| {
+                    self.part(place.member(&it.content), context.hoisted(), &it.content.aliases)
+                });
             }
             (_, Kind::Scalar(_)) => self.of_type(place, &context.hoisted()),
-            _ => place.keys().into_iter().chain(place.elements()).for_each(|it| self.part(it, context.hoisted(), &[])),
+            _ => place
+                .keys()
+                .into_iter()
+                .chain(place.elements())
+                .for_each(|it| self.part(it, context.hoisted(), &[])),
         }
     }
 
     fn part(&mut self, place: Place, context: Context, aliases: &[String]) {
-        self.parts.push(Part { place, context, presence: Presence::Mandatory, aliases: aliases.to_vec() });
+        self.parts.push(Part {
+            place,
+            context,
+            presence: Presence::Mandatory,
+            aliases: aliases.to_vec(),
+        });
     }
 
     fn field(&mut self, holder: &Place, member: &Member, context: &Context) {
@@ -78,7 +93,9 @@ impl<'a> Lowering<'a> {
         }
         let first = self.parts.len();
         match place.shape().kind {
-            Kind::Unknown => self.part(place.then(Step::Values, Shape::new(Kind::Unknown).into()), context, &[]),
+            Kind::Unknown => {
+                self.part(place.then(Step::Values, Shape::new(Kind::Unknown).into()), context, &[])
+            }
             _ if place.shape().hidden == Some(super::Opacity::Recursive) => {}
             _ => self.descend(&place, &context),
         }
@@ -102,7 +119,8 @@ impl<'a> Lowering<'a> {
         let entries = &self.switch_modes(entries, context);
         let gates = Vec::from_iter(entries.iter().filter_map(|entry| entry.gate(place, context)));
         for (position, entry) in entries.iter().enumerate() {
-            let (place, own) = (&refined(place, entries, entry.wrapping.stage), target(&entry.tag.rule));
+            let (place, own) =
+                (&refined(place, entries, entry.wrapping.stage), target(&entry.tag.rule));
             let has_target = |other: &&Entry| target(&other.tag.rule) == own;
             if own.is_none() {
                 self.rule(place, entry.tag, &context.around(entry), &gates);
@@ -119,13 +137,24 @@ impl<'a> Lowering<'a> {
         context.behind(&gates)
     }
 
-    fn list_inside<'e, 't: 'e>(&mut self, place: &Place, outer: impl Iterator<Item = &'e Entry<'t>>, context: &Context) {
-        let has_path = place.steps().all(|step| !step.picks() && !matches!(step, Step::Items(key) if !key.is_empty()));
+    fn list_inside<'e, 't: 'e>(
+        &mut self,
+        place: &Place,
+        outer: impl Iterator<Item = &'e Entry<'t>>,
+        context: &Context,
+    ) {
+        let has_path = place
+            .steps()
+            .all(|step| !step.picks() && !matches!(step, Step::Items(key) if !key.is_empty()));
         let inside = |Entry { tag, wrapping }: &Entry<'t>| {
             // The path already says where these lead.
-            let is_said = has_path && matches!(tag.rule, Rule::Subfield { .. } | Rule::EachVal(_) | Rule::EachKey(_));
-            let own = if is_said { wrapping.clone() } else { wrapping.around(&Wrapping::of(&tag.rule)) };
-            self.unwrap(place, tag.rule.tags(), context).into_iter().map(move |entry| entry.under(&own))
+            let is_said = has_path
+                && matches!(tag.rule, Rule::Subfield { .. } | Rule::EachVal(_) | Rule::EachKey(_));
+            let own =
+                if is_said { wrapping.clone() } else { wrapping.around(&Wrapping::of(&tag.rule)) };
+            self.unwrap(place, tag.rule.tags(), context)
+                .into_iter()
+                .map(move |entry| entry.under(&own))
         };
         let entries = Vec::from_iter(outer.flat_map(inside));
         self.list(place, &entries, context);
@@ -133,7 +162,11 @@ impl<'a> Lowering<'a> {
 
     fn unknown(&mut self, place: &Place, tag: &Tag, context: &Context) {
         if tag.rule.tags().next().is_none() {
-            self.constraints.push(context.constraint(&context.source(tag, place), Test::Unknown, ""));
+            self.constraints.push(context.constraint(
+                &context.source(tag, place),
+                Test::Unknown,
+                "",
+            ));
         }
         tag.rule.tags().for_each(|inner| self.unknown(place, inner, context));
     }
@@ -141,7 +174,9 @@ impl<'a> Lowering<'a> {
 
 /// The place as the tags that are in force at `stage` describe it.
 fn refined(place: &Place, entries: &[Entry], stage: Stage) -> Place {
-    place.refined(entries.iter().filter(|entry| entry.wrapping.stage <= stage).map(|entry| entry.tag))
+    place.refined(
+        entries.iter().filter(|entry| entry.wrapping.stage <= stage).map(|entry| entry.tag),
+    )
 }
 
 /// A tag that applies others elsewhere or under a condition, without those others.
@@ -150,9 +185,21 @@ fn target(rule: &Rule) -> Option<String> {
 }
 
 /// Where, and in what context, the tags inside such a tag apply.
-fn reach(place: &Place, rule: &Rule, context: &Context, gates: &[Gate]) -> Option<(Place, Context)> {
-    let alternative = |name, scalar| place.then(Step::Is(name), Shape { optional: true, ..Shape::new(Kind::Scalar(scalar)) }.into());
-    let given = |context: Context, condition: &Condition, base: &Place| Some(context.given(Guard::of(condition, base)?, base));
+fn reach(
+    place: &Place,
+    rule: &Rule,
+    context: &Context,
+    gates: &[Gate],
+) -> Option<(Place, Context)> {
+    let alternative = |name, scalar| {
+        place.then(
+            Step::Is(name),
+            Shape { optional: true, ..Shape::new(Kind::Scalar(scalar)) }.into(),
+        )
+    };
+    let given = |context: Context, condition: &Condition, base: &Place| {
+        Some(context.given(Guard::of(condition, base)?, base))
+    };
     let inside = match rule {
         Rule::EachVal(_) if let Step::Matching(condition) = place.step() => {
             let item = place.parent().elements()?;
@@ -167,7 +214,9 @@ fn reach(place: &Place, rule: &Rule, context: &Context, gates: &[Gate]) -> Optio
         Rule::Total { path, .. } => place.pick(Step::Total(path.clone()))?,
         Rule::IfInt(_) => alternative("int", Scalar::Integer),
         Rule::IfString(_) => alternative("string", Scalar::Text),
-        Rule::When { condition, .. } => return Some((place.clone(), given(context.hoisted(), condition, &context.holder)?)),
+        Rule::When { condition, .. } => {
+            return Some((place.clone(), given(context.hoisted(), condition, &context.holder)?));
+        }
         Rule::IfMode { modality, mode, .. } => {
             let is_mode = Guard::Is(context.discriminator(modality)?, vec![mode.clone()]);
             return Some((place.clone(), context.hoisted().given(is_mode, &context.holder)));
@@ -179,5 +228,8 @@ fn reach(place: &Place, rule: &Rule, context: &Context, gates: &[Gate]) -> Optio
 
 /// Whether what an `Option` or a newtype holds has anything of its own to say.
 fn says_more(shape: &Shape) -> bool {
-    !shape.tags.is_empty() || shape.opaque || shape.partial || shape.inner.as_deref().is_some_and(says_more)
+    !shape.tags.is_empty()
+        || shape.opaque
+        || shape.partial
+        || shape.inner.as_deref().is_some_and(says_more)
 }

@@ -16,7 +16,11 @@ fn discriminates(tag: &Tag, wanted: &str) -> bool {
 
 impl Context {
     fn discriminating_field(&self, modality: &str) -> Option<&Member> {
-        self.holder.shape().members().iter().find(|member| member.tags.iter().any(|tag| discriminates(tag, modality)))
+        self.holder
+            .shape()
+            .members()
+            .iter()
+            .find(|member| member.tags.iter().any(|tag| discriminates(tag, modality)))
     }
 
     pub(super) fn discriminator(&self, modality: &str) -> Option<Place> {
@@ -26,16 +30,28 @@ impl Context {
 
 impl Lowering<'_> {
     /// Puts each `if_mode` under the wrappers of its discriminator, which may switch it off.
-    pub(super) fn switch_modes<'t>(&self, entries: &[Entry<'t>], context: &Context) -> Vec<Entry<'t>> {
+    pub(super) fn switch_modes<'t>(
+        &self,
+        entries: &[Entry<'t>],
+        context: &Context,
+    ) -> Vec<Entry<'t>> {
         let switch = |entry: &Entry| {
             let Rule::IfMode { modality, .. } = &entry.tag.rule else { return None };
             let member = context.discriminating_field(modality)?;
-            let switches = self.unwrap(&context.holder.member(member), member.tags.iter().filter(|tag| discriminates(tag, modality)), context);
-            let Wrapping { stage, mut conditions, .. } = switches.into_iter().find(|it| discriminates(it.tag, modality))?.wrapping;
+            let switches = self.unwrap(
+                &context.holder.member(member),
+                member.tags.iter().filter(|tag| discriminates(tag, modality)),
+                context,
+            );
+            let Wrapping { stage, mut conditions, .. } =
+                switches.into_iter().find(|it| discriminates(it.tag, modality))?.wrapping;
             conditions.retain(|condition| condition.allowance().is_none());
             Some(Wrapping { stage, conditions, ..Wrapping::default() })
         };
-        entries.iter().map(|entry| entry.clone().under(&switch(entry).unwrap_or_default())).collect()
+        entries
+            .iter()
+            .map(|entry| entry.clone().under(&switch(entry).unwrap_or_default()))
+            .collect()
     }
 
     /// Forbids a value in the modes that its tags do not list. Each way in which those tags are
@@ -45,30 +61,55 @@ impl Lowering<'_> {
             Rule::IfMode { modality, mode, .. } => Some((modality, entry, mode)),
             _ => None,
         }));
-        for (position, &(modality, entry @ Entry { wrapping: own, .. }, _)) in listed.iter().enumerate() {
+        for (position, &(modality, entry @ Entry { wrapping: own, .. }, _)) in
+            listed.iter().enumerate()
+        {
             let is_alike = |it: &Wrapping| it.stage == own.stage && it.conditions == own.conditions;
             let Some(discriminator) = context.discriminator(modality) else { continue };
             if listed[..position].iter().any(|it| it.0 == modality && is_alike(&it.1.wrapping)) {
                 continue;
             }
-            let in_force = listed.iter().filter(|it| it.0 == modality && counts_at(it.1.wrapping.stage, own.stage));
-            let (now, at_times): (Vec<_>, Vec<_>) = in_force.partition(|it| it.1.wrapping.conditions.iter().all(|guard| own.conditions.contains(guard)));
+            let in_force = listed
+                .iter()
+                .filter(|it| it.0 == modality && counts_at(it.1.wrapping.stage, own.stage));
+            let (now, at_times): (Vec<_>, Vec<_>) = in_force.partition(|it| {
+                it.1.wrapping.conditions.iter().all(|guard| own.conditions.contains(guard))
+            });
             let modes = Vec::from_iter(now.iter().map(|it: &&(_, _, &_)| Clone::clone(it.2)));
             let mut context = context.around(entry).hoisted();
             // While one of those is in force, its own rule takes the place of this one.
-            let others = at_times.iter().filter(|it| own.conditions.iter().all(|guard| it.1.wrapping.conditions.contains(guard)));
+            let others = at_times.iter().filter(|it| {
+                own.conditions.iter().all(|guard| it.1.wrapping.conditions.contains(guard))
+            });
             let off = Vec::from_iter(others.map(|it| match it.1.wrapping.conditions.as_slice() {
                 [only] => only.clone().is(false),
                 several => Guard::All(several.to_vec()).is(false),
             }));
-            let is_approximate = at_times.iter().any(|it| it.1.wrapping.conditions.iter().all(|it| it.allowance().is_none())) && off.len() < at_times.len();
-            context.wrapping.conditions.extend(off.into_iter().chain(context.is_partial.then(|| Guard::Set(discriminator.clone()))));
+            let is_approximate = at_times
+                .iter()
+                .any(|it| it.1.wrapping.conditions.iter().all(|it| it.allowance().is_none()))
+                && off.len() < at_times.len();
+            context.wrapping.conditions.extend(
+                off.into_iter()
+                    .chain(context.is_partial.then(|| Guard::Set(discriminator.clone()))),
+            );
             let mut source = context.source(entry.tag, place);
             let alike = now.iter().filter(|it| is_alike(&it.1.wrapping));
-            source.written = Vec::from_iter(alike.map(|it| context.source(it.1.tag, place).written)).join(", ");
-            let demand = format!("{ONLY}{WHEN}{}", Guard::Is(discriminator.clone(), modes.clone()).words(&context.holder));
-            let constraint = context.constraint(&source, Test::OnlyIn { discriminator: discriminator.clone(), modes }, demand);
-            self.constraints.push(Constraint { is_approximate, ..constraint.because(Reason::Forbidden).reading(Input::Value(discriminator)) });
+            source.written =
+                Vec::from_iter(alike.map(|it| context.source(it.1.tag, place).written)).join(", ");
+            let demand = format!(
+                "{ONLY}{WHEN}{}",
+                Guard::Is(discriminator.clone(), modes.clone()).words(&context.holder)
+            );
+            let constraint = context.constraint(
+                &source,
+                Test::OnlyIn { discriminator: discriminator.clone(), modes },
+                demand,
+            );
+            self.constraints.push(Constraint {
+                is_approximate,
+                ..constraint.because(Reason::Forbidden).reading(Input::Value(discriminator))
+            });
         }
     }
 }

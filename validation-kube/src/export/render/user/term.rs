@@ -23,10 +23,9 @@ impl<'a> Term<'a> {
     pub fn done(&self) -> Expr {
         match self {
             Self::Value(value) => converted(value),
-            Self::Maybe(value) => value.is_there().choose(
-                converted(value).through("optional.of"),
-                function("optional.none", []),
-            ),
+            Self::Maybe(value) => value
+                .is_there()
+                .choose(converted(value).through("optional.of"), function("optional.none", [])),
             Self::Done(expr) => expr.clone(),
         }
     }
@@ -77,7 +76,8 @@ impl<'a> Term<'a> {
     }
 
     pub fn select(self, name: &Member) -> Self {
-        self.inside(|value| field(value, name), |expr| Op::Select(name.clone()).of([expr])).demanded()
+        self.inside(|value| field(value, name), |expr| Op::Select(name.clone()).of([expr]))
+            .demanded()
     }
 
     pub fn has(self, name: &Member) -> Expr {
@@ -93,7 +93,8 @@ impl<'a> Term<'a> {
             Kind::List(list) => {
                 let size = value.read(|it| it.wire.clone().size());
                 let item = value.element(&list.item, value.wire.clone().index(key.done()));
-                let inside = key.done().infix(Infix::GreaterOrEqual, constant(0)) & key.done().infix(Infix::Less, size);
+                let inside = key.done().infix(Infix::GreaterOrEqual, constant(0))
+                    & key.done().infix(Infix::Less, size);
                 Some(Value { present: inside & item.present.clone(), ..item })
             }
             _ => None,
@@ -105,18 +106,38 @@ impl<'a> Term<'a> {
     pub fn merged_into(&self, list: &Value<'a>) -> Expr {
         let Some(identity) = list.shape.list() else { return Obstacle::Expression.into() };
         match self {
-            Self::Value(other) if other.shape.list().is_some() => list.read(|a| other.read(|b| {
-                if a.is_identified_by_server() {
-                    return a.wire.clone().infix(Infix::Add, b.wire.clone());
-                }
-                let copies = |of: &Value<'a>, kind, item: &Value<'a>| of.each(kind, |it| it.identifies(item, identity));
-                let replaced = |own: Value<'a>| copies(b, Macro::Exists, &own).choose(copies(b, Macro::Filter, &own).index(constant(0)), own.wire);
-                let kept = if identity.keys.is_empty() { a.wire.clone() } else { a.each(Macro::Map, replaced) };
-                kept.infix(Infix::Add, b.each(Macro::Filter, |item| !copies(a, Macro::Exists, &item)))
-            })),
-            _ if identity.keys.is_empty() && list.element(&identity.item, word("item")).is_plain() => list.read(|a| {
-                a.wire.clone().infix(Infix::Add, self.done().bind(Macro::Filter, |[item]| !a.holds(item)))
+            Self::Value(other) if other.shape.list().is_some() => list.read(|a| {
+                other.read(|b| {
+                    if a.is_identified_by_server() {
+                        return a.wire.clone().infix(Infix::Add, b.wire.clone());
+                    }
+                    let copies = |of: &Value<'a>, kind, item: &Value<'a>| {
+                        of.each(kind, |it| it.identifies(item, identity))
+                    };
+                    let replaced = |own: Value<'a>| {
+                        copies(b, Macro::Exists, &own)
+                            .choose(copies(b, Macro::Filter, &own).index(constant(0)), own.wire)
+                    };
+                    let kept = if identity.keys.is_empty() {
+                        a.wire.clone()
+                    } else {
+                        a.each(Macro::Map, replaced)
+                    };
+                    kept.infix(
+                        Infix::Add,
+                        b.each(Macro::Filter, |item| !copies(a, Macro::Exists, &item)),
+                    )
+                })
             }),
+            _ if identity.keys.is_empty()
+                && list.element(&identity.item, word("item")).is_plain() =>
+            {
+                list.read(|a| {
+                    a.wire
+                        .clone()
+                        .infix(Infix::Add, self.done().bind(Macro::Filter, |[item]| !a.holds(item)))
+                })
+            }
             _ => Obstacle::Expression.into(),
         }
     }
@@ -138,8 +159,7 @@ impl<'a> Term<'a> {
             (Self::Value(set), other) if is_unordered(set) => {
                 let (set, other) = (converted(set), other.done());
                 let size = |list: &Expr| list.clone().size();
-                size(&set).equals(size(&other))
-                    & function("sets.equivalent", [set, other])
+                size(&set).equals(size(&other)) & function("sets.equivalent", [set, other])
             }
             _ => self.done().equals(other.done()),
         }
@@ -158,10 +178,18 @@ fn field<'a>(parent: &Value<'a>, name: &Member) -> Option<Value<'a>> {
     match &parent.shape.kind {
         Kind::Map { value, .. } => Some(parent.entry(constant(&*name.written), value)),
         Kind::Enum(variants) => in_variants(parent, variants, name),
-        _ => match parent.shape.route(&name.field).filter(|route| route.iter().any(|it| !it.step.stays())) {
+        _ => match parent
+            .shape
+            .route(&name.field)
+            .filter(|route| route.iter().any(|it| !it.step.stays()))
+        {
             Some(_) => Some(parent.member(&name.field)),
             None => {
-                let mut flattened = parent.shape.members().iter().filter(|it| it.step.stays() && it.shape.hidden.is_none());
+                let mut flattened = parent
+                    .shape
+                    .members()
+                    .iter()
+                    .filter(|it| it.step.stays() && it.shape.hidden.is_none());
                 flattened.find_map(|member| field(&parent.step(&member.step, &member.shape), name))
             }
         },
@@ -176,8 +204,7 @@ fn in_variants<'a>(parent: &Value<'a>, variants: &[Variant], name: &Member) -> O
         && variants.iter().all(|variant| !variant.other)
     {
         return Some(
-            parent
-                .step(&Step::Field(tag.clone()), &Shape::new(Kind::Scalar(Scalar::Text)).into()),
+            parent.step(&Step::Field(tag.clone()), &Shape::new(Kind::Scalar(Scalar::Text)).into()),
         );
     }
     let mut found = variants.iter().filter_map(|Variant { content, .. }| {
