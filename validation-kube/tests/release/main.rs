@@ -17,6 +17,8 @@ macro_rules! x {
 }
 
 mod kit;
+mod reading;
+mod resources;
 mod rules;
 mod snapshots;
 mod stages;

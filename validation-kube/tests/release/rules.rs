@@ -187,3 +187,76 @@ fn groups() {
     );
     assert_changes(&at_most_one, &wider, &[]);
 }
+
+#[test]
+fn what_cannot_refuse_anything_new_is_no_change() {
+    assert_same(
+        x!(String, format = "k8s-long-name"),
+        x!(String, format = "k8s-long-name", max_length = 253),
+    );
+    assert_same(
+        x!(String, enum_values("a", "bc")),
+        x!(String, enum_values("a", "bc"), max_length = 2),
+    );
+    assert_same(
+        x!(i32, cel(rule = "self>0")),
+        x!(i32, cel(rule = "self > 0", message = "must be positive")),
+    );
+    assert_same(x!(i32, maximum = 1), x!(i32, message("too many", maximum = 1)));
+    assert_changes(&x!(i32), &api!(#[k8s(maximum = field(y))] x: i32, y: Option<i32>), &[]);
+    assert_changes(
+        &x!(i32),
+        &api!(#[k8s(when(set(y), maximum = 1))] x: i32, #[serde(default)] y: bool),
+        &[],
+    );
+
+    let tightening = ["unsafe tightening x"];
+    assert_changes(
+        &x!(i32),
+        &api!(#[k8s(maximum = field(y))] x: i32, #[serde(default)] y: i32),
+        &tightening,
+    );
+    assert_changes(
+        &x!(i32),
+        &api!(#[k8s(when(not(set(y)), maximum = 1))] x: i32, y: Option<i32>),
+        &tightening,
+    );
+    assert_changes(
+        &api!(x: i32, y: Option<i32>),
+        &api!(#[k8s(maximum = field(y))] x: i32, y: Option<i32>),
+        &tightening,
+    );
+}
+
+#[test]
+fn selections_totals_and_second_identities() {
+    assert_tighter(
+        x!(Vec<Port>, matching(is(name, "a"), max_items = 2)),
+        x!(Vec<Port>, matching(is(name, "a"), max_items = 1)),
+    );
+    assert_tighter(
+        x!(Vec<Port>, total(number, maximum = 9)),
+        x!(Vec<Port>, total(number, maximum = 8)),
+    );
+    assert_tighter(x!(Vec<Port>, unique_by(name, number)), x!(Vec<Port>, unique_by(name)));
+    assert_tighter(x!(Vec<Port>, unique_by(name)), x!(Vec<Port>, unique_by(caseless(name))));
+    assert_tighter(x!(Option<Vec<i32>>), x!(Option<Vec<i32>>, min_items = 1));
+    assert_tighter(
+        api!(x: String, y: BTreeMap<String, i32>),
+        api!(#[k8s(not_key_of = field(y))] x: String, y: BTreeMap<String, i32>),
+    );
+    assert_tighter(
+        api!(a: bool, b: bool, #[k8s(when(all(set(a), set(b)), maximum = 1))] x: i32),
+        api!(a: bool, b: bool, #[k8s(when(set(a), maximum = 1))] x: i32),
+    );
+}
+
+#[test]
+fn partial_holds_back_what_asks_for_more() {
+    #[derive(Deserialize, Validate)]
+    struct Inner {
+        #[k8s(required)]
+        name: Option<String>,
+    }
+    assert_tighter_at("x.name", x!(Inner, partial), x!(Inner));
+}

@@ -86,3 +86,26 @@ ok     neutral at zone: new optional field
 2 changes, 1 unsafe";
     assert_eq!(new.changes_since(&old).to_string(), report);
 }
+
+#[test]
+fn no_wrapper_keeps_an_item_without_a_key_editable() {
+    macro_rules! items {
+        (($($list:tt)*) $($tags:tt)*) => {{
+            #[derive(serde::Deserialize, validation_runtime::Validate)]
+            struct Item {
+                name: String,
+                #[k8s(maximum = 100, $($tags)*)]
+                n: i32,
+            }
+            x!(Vec<Item>, $($list)*)
+        }};
+    }
+    let unkeyed = items!((max_items = 9) tightened(maximum = 10));
+    assert_changes(&items!((max_items = 9)), &unkeyed, &["unsafe tightening x[*].n"]);
+    let keyed = items!((list_type = "map", list_map_key = name) tightened(maximum = 10));
+    assert_changes(
+        &items!((list_type = "map", list_map_key = name)),
+        &keyed,
+        &["ok tightening x[*].n"],
+    );
+}
