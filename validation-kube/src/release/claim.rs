@@ -79,11 +79,7 @@ impl Claim {
             .filter(|it| !matches!(it, Step::Flattened(_)));
         let target = String::from_iter(beyond.map(|step| format!("{step:?}")));
         let conditions = BTreeSet::from_iter(constraint.conditions.iter().flat_map(terms));
-        let topic = if let Demand::Unique(_) = demand {
-            "unique"
-        } else {
-            source.name.trim_start_matches("exclusive_")
-        };
+        let topic = source.name.trim_start_matches("exclusive_").replace("list_type", "unique");
         let is_unpaired = subject
             .keyless_item()
             .is_some_and(|item| item.shape().scalar().is_none() && item.shape().names().is_none())
@@ -94,7 +90,7 @@ impl Claim {
             conditions,
             rollout,
             is_unpaired,
-            ..Self::of_type(demand, topic, &source.written)
+            ..Self::of_type(demand, &topic, &source.written)
         };
         // An empty list also fails a claim that one of its items must exist.
         let may_refuse_zero = claim.demand.may_refuse_zero()
