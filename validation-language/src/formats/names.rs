@@ -1,4 +1,4 @@
-//! Names of objects, ports and environment variables.
+//! Names of objects, ports, files and environment variables.
 
 use super::grammar::{DIGITS, Grammar, LOWER, UPPER, no_leading_digit};
 use super::verdict::{Fault, Verdict, length, require};
@@ -22,7 +22,7 @@ static PORT_NAME: Grammar = Grammar::new(&[LOWER, DIGITS], SHORT_NAME_CHARACTERS
     .separators(b"-")
     .if_misplaced("put each '-' between letters or digits");
 
-static ENV_VAR_NAME: Grammar =
+static FILE_NAME: Grammar =
     Grammar::new(&[LOWER, UPPER, DIGITS], "use letters, digits, '-', '_' and '.'").free(b"-_.");
 
 static RELAXED_ENV_VAR_NAME: Grammar =
@@ -78,8 +78,27 @@ pub(super) fn k8s_port_name(text: &str) -> Verdict {
 pub(super) fn k8s_env_var_name(text: &str) -> Verdict {
     require(!text.is_empty(), "the name must not be empty")?;
     no_leading_digit(text, 0)?;
-    ENV_VAR_NAME.check(text)?;
+    file_name(text)
+}
+
+/// `k8s-config-key`: a key of a ConfigMap or Secret, such as `tls.crt`.
+#[inline]
+pub(super) fn k8s_config_key(text: &str) -> Verdict {
+    file_name(text)?;
+    length("the key", text.len(), MAX_LONG_NAME)
+}
+
+#[inline]
+fn file_name(text: &str) -> Verdict {
+    FILE_NAME.check(text)?;
     require(text != "." && !text.starts_with(".."), "must not be '.' or start with '..'")
+}
+
+/// `k8s-relative-path`: a path that cannot leave the folder that it starts in.
+#[inline]
+pub(super) fn k8s_relative_path(text: &str) -> Verdict {
+    require(!text.starts_with('/'), "must be relative: leave out the first '/'")?;
+    require(text.split('/').all(|step| step != ".."), "must not have '..' as a step")
 }
 
 /// `k8s-env-var-name-relaxed`: any printable ASCII without `=`.

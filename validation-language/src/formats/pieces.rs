@@ -24,6 +24,8 @@ macro_rules! piece {
     (CASELESS_PART) => { "[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?" };
     (DOMAIN) => { join!(PART r"(\." PART ")*") };
     (LABEL) => { "[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?" };
+    // Any step of a path but `..`.
+    (STEP) => { r"(\.|\.?[^./][^/]*|\.\.[^/]+)" };
     (HOST) => { r"[0-9\pL\pS]" };
     (PORT) => { r"([1-9]\d{0,3}|[1-5]\d{4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])" };
 

@@ -94,6 +94,11 @@ table! {
         wider: &["k8s-env-var-name-relaxed"];
     "k8s-env-var-name-relaxed" = k8s_env_var_name_relaxed [is!("[ -<>-~]+")]
         "must be one or more printable ASCII characters other than '='";
+    "k8s-config-key" = k8s_config_key [Longest(253), is!(r"\.?[-_a-zA-Z0-9][-._a-zA-Z0-9]*")]
+        "must be 1 to 253 letters, digits, '-', '_' and '.', other than '.' alone, and not start with '..'",
+        wider: &["k8s-relative-path"];
+    "k8s-relative-path" = k8s_relative_path [is!("(" STEP "(/" STEP "?)*)?")]
+        "must be a relative path that does not have '..' as a step";
     "k8s-port-name" = k8s_port_name [Longest(15), is!("([0-9]-?)*[a-z](-?[a-z0-9])*")]
         "must be 1 to 15 lower-case letters, digits and '-', \
         with at least one letter, no '--' and no '-' at either end",

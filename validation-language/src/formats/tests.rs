@@ -93,6 +93,8 @@ fn formats_from_other_standards_follow_the_api_server() {
         ("email", r#"a@b|A <a@[::1]>|"a b"@c (d)|g: a@b;"#, "|a|a@|a..b@c|a@b, c@d|<a@b|g:;"),
         ("mac", "00:00:5e:00:53:01|0000.5E00.5301.0000", "|00:00:5e:00:53|00:00-5e:00:53:01"),
         ("host-port", "A.b:1|192.0.2.1:65535|[::1]:443", "|a|:1|a:0|a:65536|a:080|::1:80|[a]:1"),
+        ("k8s-config-key", "tls.crt|.a|1_B-|a..", "|.|..|..a|a/b|a b"),
+        ("k8s-relative-path", "|.|a//b/|..a/b../...", "/|/a|..|../a|a/..|a/../b"),
         ("semver", "1.2.3|1.2.3-rc.1+01", "|1.2|v1.2.3|1.2.03"),
         (
             "k8s-cron",
