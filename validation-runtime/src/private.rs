@@ -16,7 +16,7 @@ pub use crate::kinds::stand_in::{
 pub use crate::kinds::text::{AsBytes, AsDate, AsDuration, AsQuantity, AsTime, Str};
 pub use crate::kinds::view::{
     BestOpaque, EmptyCounts, Fits, Foreign, ForeignItems, Opaque, OptionalForeign, Parameter,
-    Partial, Unfit, With,
+    Partial, Unfit, With, ZeroIsNone,
 };
 pub use crate::rules::bounds::*;
 pub use crate::rules::condition::Condition;

@@ -131,3 +131,33 @@ fn map_entries_pair_by_key_wherever_others_come_and_go() {
         assert_eq!(new.validate_update(&old).err().unwrap_or_default().len(), changed.count());
     }
 }
+
+#[test]
+fn under_zero_is_none_no_rule_tells_a_zero_from_none() {
+    #[derive(Clone, Default, Deserialize, PartialEq)]
+    #[serde(default)]
+    struct Port {
+        name: Option<String>,
+        number: Option<i32>,
+        open: Option<bool>,
+    }
+    #[derive(Validate)]
+    #[k8s(remote = Port)]
+    struct PortRules {
+        #[k8s(zero_is_none, format = "k8s-port-name", union_member)]
+        name: Option<String>,
+        #[k8s(zero_is_none, minimum = 1, union_member)]
+        number: Option<i32>,
+        #[k8s(zero_is_none, when(set(name), forbidden))]
+        open: Option<bool>,
+    }
+    #[derive(Deserialize, Validate)]
+    struct Spec(#[k8s(with = PortRules, immutable)] Port);
+
+    let zeros = r#"{"name": "a", "number": 0, "open": false}"#;
+    assert_eq!(create::<Spec>(zeros), [""; 0]);
+    assert_eq!(create::<Spec>(r#"{"name": "", "number": 0}"#), [": union"]);
+    assert_eq!(create::<Spec>(r#"{"name": "", "number": -1}"#), ["number: minimum"]);
+    assert_eq!(update::<Spec>(zeros, r#"{"name": "a"}"#), [""; 0]);
+    assert_eq!(update::<Spec>(r#"{"number": 1}"#, r#"{"number": 1, "open": true}"#), [": immutable"]);
+}

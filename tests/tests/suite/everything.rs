@@ -61,6 +61,8 @@ macro_rules! everything {
                 not_key_of = field(items),
                 when(any(contains(tags, "a"), some(shares, set(weight))), message("no", max_length = 1))
             ],
+            nick: Option<String> = [zero_is_none] [min_length = 2, update(no_unset), dependent_required(name)],
+            slot: Option<i32> = [zero_is_none, minimum = 2] [when(set(nick), required), neq = field(limit)],
             patch: Option<Choice> = [partial] [subfield(git, max_length = 2)],
         });
     };

@@ -19,6 +19,9 @@ impl Checker<'_> {
             Kind::Sensitive if in_keys => {
                 "keys are part of paths, so they cannot be hidden: put `sensitive` on the field"
             }
+            Kind::ZeroIsNone if list.field.is_none() || !list.around.is_empty() => {
+                "`zero_is_none` says what the field's value is, so it goes directly on a field: move it there"
+            }
             Kind::EnumExclude if !on_variant => {
                 "`enum_exclude` goes on a variant of an enum; on a string, write `neq`"
             }

@@ -122,7 +122,7 @@ impl Emitter<'_> {
     }
 
     fn describe_type(&self, field: &Field) -> TokenStream {
-        let (ty, view) = (&field.ty, view::described(self.holder.tags_of(field)));
+        let (ty, view) = (&field.ty, view::unrefined(self.holder.tags_of(field)));
         code!(<#ty as __d::Describe<#view>>::describe(builder))
     }
 
@@ -172,6 +172,7 @@ impl Emitter<'_> {
             | Kind::CustomUnique
             | Kind::Opaque
             | Kind::Partial
+            | Kind::ZeroIsNone
             | Kind::Sensitive => code!(#name),
             Kind::ListType(list_type) | Kind::Unique(list_type) => {
                 let list_type = pascal(&format!("{list_type:?}"));

@@ -164,6 +164,7 @@ fn circumstance(guards: &[Guard]) -> Option<String> {
 fn expect(expectation: &Expectation, span: Span) -> Option<TokenStream> {
     Some(match expectation {
         Expectation::List => code_at!(span => __rt::ExpectList),
+        Expectation::Zero => code_at!(span => __rt::ExpectZero),
         Expectation::Pairing => code_at!(span => __rt::ExpectPairing),
         Expectation::KeyedBy(keys) => {
             let keys = view::key_list(keys);

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
-use super::{Emitter, code, code_at};
+use super::{Emitter, code, code_at, view};
 use crate::model::{Body, Item, StandIn};
 
 /// The lens under which the validated type has the item's rules.
@@ -110,7 +110,7 @@ impl Emitter<'_> {
             Vec::from_iter(fields.iter().map(|it| &it.name.0)),
         );
         let (types, views) =
-            (fields.iter().map(|it| &it.ty), fields.iter().map(|it| self.view(it)));
+            (fields.iter().map(|it| &it.ty), fields.iter().map(|it| view::unrefined(&it.tags)));
         code! {
             impl #parameters __rt::Selection for #own #bounds {
                 #[inline]

@@ -38,9 +38,9 @@ pub fn is_plain(tags: &[Tag]) -> bool {
     stand_in(tags).is_none() && shaped(tags, &code!(), &refined).is_none()
 }
 
-/// The view that a description is made through. Any other would hide the newtypes on the way.
-#[cfg(feature = "describe")]
-pub fn described(tags: &[Tag]) -> TokenStream {
+/// The view of a value as it is written. Any other would hide the newtypes on the way from a
+/// description, and a change of spelling from a comparison.
+pub fn unrefined(tags: &[Tag]) -> TokenStream {
     shaped(tags, &lens(tags), &|_| Vec::new()).unwrap_or_else(|| lens(tags))
 }
 
@@ -50,6 +50,7 @@ fn refined(tags: &[Tag]) -> Vec<TokenStream> {
     let marks = [
         is_alone.then(|| code!(__rt::EmptyCounts)),
         find(tags, Kind::Partial).map(|_| code!(__rt::Partial)),
+        find(tags, Kind::ZeroIsNone).map(|_| code!(__rt::ZeroIsNone)),
     ];
     refinements(tags, &[]).iter().map(refinement).chain(marks.into_iter().flatten()).collect()
 }

@@ -179,6 +179,7 @@ impl<'a> Subject<'a> {
             Kind::ListType(ListType::Atomic) => Action::Expect(Expectation::List),
             Kind::ListType(_) | Kind::Unique(_) if unchecked => Action::Expect(Expectation::List),
             Kind::ListType(_) | Kind::Unique(_) => Action::Unique,
+            Kind::ZeroIsNone => Action::Expect(Expectation::Zero),
             Kind::ListMapKey(key) => Action::Expect(Expectation::Key(key)),
             Kind::When(condition) => self.when(condition.clone(), tag),
             Kind::Member { .. } | Kind::UnionDiscriminator { .. } | Kind::Dependent { .. } => {

@@ -134,6 +134,8 @@ pub enum Expectation<'a> {
     /// Changed items are paired, so the transition rules on them can fire.
     Pairing,
     KeyedBy(Vec<&'a Name>),
+    /// The value is an `Option` of something that has a zero.
+    Zero,
 }
 
 #[derive(Clone, Copy)]

@@ -66,6 +66,7 @@ pub enum Kind {
     Cel(Box<Cel>),
     Opaque,
     Partial,
+    ZeroIsNone,
     With(Box<syn::Type>),
     Sensitive,
     /// A tag with a mistake that was reported. It stays, so that no companion is missed in turn.
@@ -217,7 +218,7 @@ impl Tag {
         match &self.kind {
             Kind::Rule(tag, _) => *tag != ValueTag::Optional,
             Kind::ListType(list_type) => *list_type != ListType::Atomic,
-            Kind::ListMapKey(_) | Kind::CustomUnique | Kind::Sensitive => false,
+            Kind::ListMapKey(_) | Kind::CustomUnique | Kind::Sensitive | Kind::ZeroIsNone => false,
             Kind::Reach(_) | Kind::Wrapper(_) | Kind::Relaxed(_) | Kind::When(_) => false,
             Kind::ModeDiscriminator { .. } => false,
             _ => !self.steers_descent(),

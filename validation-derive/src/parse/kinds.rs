@@ -43,6 +43,7 @@ pub const STRUCTURAL: &[&str] = &[
     "matching",
     "message",
     "partial",
+    "zero_is_none",
     "with",
     "custom",
     "cel",
@@ -142,6 +143,7 @@ pub fn simple(call: &Call) -> Result<Kind> {
         "custom_unique" => word(Kind::CustomUnique),
         "opaque" => word(Kind::Opaque),
         "partial" => word(Kind::Partial),
+        "zero_is_none" => word(Kind::ZeroIsNone),
         "with" => match call.value("StandIn")? {
             path @ Expr::Path(_) => syn::parse2(path.to_token_stream()).map(Kind::With),
             _ => Err(call.usage(" = StandIn")),

@@ -122,6 +122,7 @@ fn around(rule: &Rule, inner: &str) -> String {
         Rule::Opaque => "opaque".into(),
         Rule::Sensitive => "sensitive".into(),
         Rule::Partial => "partial".into(),
+        Rule::ZeroIsNone => "zero_is_none".into(),
         Rule::With(Type::Named(stand_in)) => format!("with = {}", name(stand_in)),
         Rule::With(_) => "with".into(),
         _ => unreachable!("`on_value` lists the rules that are not in the table"),

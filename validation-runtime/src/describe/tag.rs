@@ -147,6 +147,8 @@ pub enum Rule {
     Opaque,
     Sensitive,
     Partial,
+    /// `zero_is_none`
+    ZeroIsNone,
     /// The stand-in's type, inside `subfield`. Elsewhere it is simply the type of the field.
     With(Type),
 }
@@ -268,6 +270,7 @@ macro_rules! others {
             | Rule::Opaque
             | Rule::Sensitive
             | Rule::Partial
+            | Rule::ZeroIsNone
             | Rule::With(_)
     };
 }

@@ -22,7 +22,10 @@ impl<T: Peel<V> + ?Sized, V, R: Refine> Peel<With<V, R>> for T {
 
     #[inline]
     fn leaf(this: &Self) -> Option<&Leaf<T, V>> {
-        T::leaf(this)
+        match T::leaf(this) {
+            Some(leaf) if const { R::TRAITS.has(Traits::ZERO_IS_NONE) } && T::Kind::is_zero(leaf) => None,
+            leaf => leaf,
+        }
     }
 
     #[inline]
@@ -56,6 +59,8 @@ marks! {
     Partial = PARTIAL;
     /// The refinement of a minimum size that stands alone.
     EmptyCounts = EMPTY_COUNTS;
+    /// The refinement of `zero_is_none`.
+    ZeroIsNone = ZERO_IS_NONE;
 }
 
 /// `opaque` on a type that is seen through `V`.

@@ -1,10 +1,10 @@
-//! `required`, `optional` and `forbidden`.
+//! `required`, `optional`, `forbidden` and `zero_is_none`.
 
 use validation_language::tags::ValueTag;
 use validation_language::wording;
 
-use crate::value::presence::{Presence, Requirable, Unsettable};
-use crate::value::{Kind, Rule, Site, Slot};
+use crate::value::presence::{OptionalZero, Presence, Requirable, Unsettable};
+use crate::value::{Domain, Kind, Rule, Site, Slot};
 use crate::walk::{Finding, Flow, Mode, Scope, Step};
 
 impl<S: Site> Slot<'_, S> {
@@ -85,6 +85,20 @@ impl<S: Site> Rule<S> for Forbidden<true> {
             refuse(slot.pair.scope, ValueTag::Forbidden);
         }
         Flow::FAIL
+    }
+}
+
+/// Runs nothing, but has the compiler check that `zero_is_none` can work.
+#[derive(Clone, Copy)]
+pub struct ExpectZero;
+
+impl<S: Site> Rule<S> for ExpectZero
+where
+    (S::Presence, Domain<S>): OptionalZero,
+{
+    #[inline]
+    fn apply(self, _: Slot<'_, S>) -> Flow {
+        Flow::GO
     }
 }
 

@@ -44,6 +44,8 @@ impl Traits {
     pub const PARTIAL: Self = Self::flag(1 << 3);
     /// A newtype on the way has made sure that its transition rules can fire.
     pub const NEWTYPE: Self = Self::flag(1 << 4);
+    /// A leaf that is `""`, `0` or `false` reads as `None`.
+    pub const ZERO_IS_NONE: Self = Self::flag(1 << 5);
 
     const fn flag(flags: u8) -> Self {
         Self { facts: Flow::GO, flags }

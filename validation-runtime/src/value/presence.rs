@@ -1,5 +1,7 @@
 //! How a type can be unset.
 
+use super::domain::{Boolean, Integer, Text};
+
 pub trait Presence {
     /// Inside an `Option`, `""`, `0` and `false` are set.
     const OPTIONAL: bool = false;
@@ -53,3 +55,18 @@ impl Unsettable for Emptiable {}
 impl Unsettable for BareNumber {}
 #[diagnostic::do_not_recommend]
 impl Unsettable for BareBool {}
+
+/// A presence and a domain.
+#[diagnostic::on_unimplemented(
+    message = "`zero_is_none` needs an `Option` of a plain string, an integer or a bool",
+    label = "the field's type is not one",
+    note = "outside an `Option`, `\"\"`, `0` and `false` are already unset: write `optional`"
+)]
+pub trait OptionalZero {}
+
+#[diagnostic::do_not_recommend]
+impl OptionalZero for (Optional, Text) {}
+#[diagnostic::do_not_recommend]
+impl<T> OptionalZero for (Optional, Integer<T>) {}
+#[diagnostic::do_not_recommend]
+impl OptionalZero for (Optional, Boolean) {}
