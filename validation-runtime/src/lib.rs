@@ -53,10 +53,11 @@ mod walk;
 pub use error::{Error, ErrorList, FieldPath, RuleId, Segment};
 pub use operation::Operation;
 pub use report::Report;
-pub use rules::custom::Context;
+pub use rules::custom::{Context, quantity_nanos};
 pub use validate::Validate;
 ///
 #[doc = include_str!("tags.md")]
 pub use validation_derive::Validate;
 pub use validation_language::Reason;
 pub use validation_language::wording::Quoted;
+pub use value::Lens;

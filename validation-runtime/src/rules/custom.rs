@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use validation_language::parse::Unit;
+use validation_language::parse::{self, Unit};
 
 use crate::error::Shown;
 use crate::value::{
@@ -76,6 +76,16 @@ impl Context<'_> {
             error
         });
     }
+}
+
+/// The value of a Kubernetes quantity in units of 10⁻⁹, for a `custom` function to compute with.
+/// It is `None` if the text is no quantity, or is beyond about 10²⁹.
+///
+/// ```
+/// assert_eq!(validation_runtime::quantity_nanos("1500m"), Some(1_500_000_000));
+/// ```
+pub fn quantity_nanos(text: &str) -> Option<i128> {
+    parse::quantity(text)?.nanos()
 }
 
 impl<S: Site> Slot<'_, S> {

@@ -8,6 +8,34 @@ use crate::error::Shown;
 use crate::walk::{Atom, Comparison, Flow, Hasher, Mode, Scope, Show, Window, when};
 
 /// Whose rules a type has: its own, or a stand-in's. Wrappers and collections pass it on.
+///
+/// Implement it to declare a *family*: one name for the stand-ins of many types.
+///
+/// ```
+/// use std::ops::Range;
+/// use validation_runtime::{Lens, Validate};
+///
+/// struct Strict;
+/// impl Lens for Strict {}
+///
+/// type Ports = Range<u16>;
+///
+/// #[derive(Validate)]
+/// #[k8s(remote = Ports, family = Strict)]
+/// struct PortsRules {
+///     #[k8s(minimum = 1024)]
+///     start: u16,
+/// }
+///
+/// #[derive(Validate)]
+/// struct Spec {
+///     #[k8s(with = Strict)]
+///     ports: Vec<Ports>,
+/// }
+///
+/// let errors = Spec { ports: vec![80..90, 8080..8090] }.validate().unwrap_err();
+/// assert_eq!(errors.to_string(), "ports[0].start: Invalid value: 80: must be at least 1024");
+/// ```
 pub trait Lens {}
 
 /// The type as it is.
