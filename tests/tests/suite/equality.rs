@@ -159,5 +159,8 @@ fn under_zero_is_none_no_rule_tells_a_zero_from_none() {
     assert_eq!(create::<Spec>(r#"{"name": "", "number": 0}"#), [": union"]);
     assert_eq!(create::<Spec>(r#"{"name": "", "number": -1}"#), ["number: minimum"]);
     assert_eq!(update::<Spec>(zeros, r#"{"name": "a"}"#), [""; 0]);
-    assert_eq!(update::<Spec>(r#"{"number": 1}"#, r#"{"number": 1, "open": true}"#), [": immutable"]);
+    assert_eq!(
+        update::<Spec>(r#"{"number": 1}"#, r#"{"number": 1, "open": true}"#),
+        [": immutable"]
+    );
 }

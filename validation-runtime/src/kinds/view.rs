@@ -23,7 +23,11 @@ impl<T: Peel<V> + ?Sized, V, R: Refine> Peel<With<V, R>> for T {
     #[inline]
     fn leaf(this: &Self) -> Option<&Leaf<T, V>> {
         match T::leaf(this) {
-            Some(leaf) if const { R::TRAITS.has(Traits::ZERO_IS_NONE) } && T::Kind::is_zero(leaf) => None,
+            Some(leaf)
+                if const { R::TRAITS.has(Traits::ZERO_IS_NONE) } && T::Kind::is_zero(leaf) =>
+            {
+                None
+            }
             leaf => leaf,
         }
     }
