@@ -10,7 +10,7 @@ use validation_runtime::{Context, Error, FieldPath, Validate};
 
 use crate::Builtin;
 use crate::metadata::LongNamed;
-use crate::support::changes::immutable;
+use crate::support::changes::{immutable, is_applied};
 use crate::support::{Faults, Strings, entries, ratcheted, text};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -133,7 +133,13 @@ fn secret_stays_sealed(new: &core::Secret, old: Option<&core::Secret>, context: 
     if kind != stored_kind {
         context.report(immutable("type", context));
     }
-    if old.immutable == Some(true) && contents(new) != contents(old) {
-        context.report(sealed("data", context));
+    if old.immutable == Some(true) {
+        // No manifest owns the keys that came from `stringData`, so none removes them.
+        let mut result =
+            if is_applied(&new.metadata, &old.metadata) { contents(old) } else { BTreeMap::new() };
+        result.extend(contents(new));
+        if result != contents(old) {
+            context.report(sealed("data", context));
+        }
     }
 }

@@ -122,6 +122,7 @@ struct ServicePort {
         when(not(is(target_port, "")), if_string(format = "k8s-port-name"))
     )]
     target_port: Option<IntOrString>,
+    /// Its range is the cluster's.
     #[k8s(zero_is_none)]
     node_port: Option<i32>,
     #[k8s(zero_is_none, enum_values("TCP", "UDP", "SCTP"))]
@@ -189,17 +190,9 @@ fn several_are_named(ports: &[core::ServicePort], faults: &mut Faults) {
 
 fn is_exposed_as_it_needs(spec: &core::ServiceSpec, faults: &mut Faults) {
     for (index, port) in items(&spec.ports).iter().enumerate() {
-        let path = || format!("ports[{index}].nodePort");
-        match (port.node_port.unwrap_or(0), text(&spec.type_)) {
-            (0, _) | (_, "ExternalName") => {}
-            (_, "" | "ClusterIP") => faults.add_unless_partial(Error::forbidden(
-                path(),
-                r#"may not be set when type is "ClusterIP""#,
-            )),
-            (1..=65535, _) => {}
-            (number, _) => {
-                faults.add(Error::invalid(path(), "must be from 1 to 65535").with_value(number))
-            }
+        if port.node_port.unwrap_or(0) != 0 && matches!(text(&spec.type_), "" | "ClusterIP") {
+            let demand = r#"may not be set when type is "ClusterIP""#;
+            faults.add_unless_partial(Error::forbidden(format!("ports[{index}].nodePort"), demand));
         }
     }
     if !text(&spec.external_traffic_policy).is_empty() && !is_external(spec) {

@@ -22,7 +22,7 @@ fn is_balanced(spec: &ServiceSpec) -> bool {
 /// keeps the addresses that the update leaves out.
 pub fn drop_fields_of_former_type(service: &mut Cow<Service>, old: Option<&Service>) {
     let Some(old) = old.and_then(|it| it.spec.as_ref()) else { return };
-    let Some(new) = &mut service.to_mut().spec else { return };
+    let new = service.to_mut().spec.get_or_insert_default();
     let ends = |needs: fn(&ServiceSpec) -> bool| needs(old) && !needs(new);
     let [cluster_ip, node_ports, external, health_check, balancer] =
         [has_cluster_ip, has_node_ports, is_external, has_health_check, is_balanced].map(ends);

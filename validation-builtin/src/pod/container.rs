@@ -21,7 +21,8 @@ struct Container {
     image_pull_policy: Option<String>,
     #[k8s(zero_is_none, enum_values("File", "FallbackToLogsOnError"))]
     termination_message_policy: Option<String>,
-    #[k8s(enum_values("Always", "OnFailure", "Never"))]
+    /// 1.34 drops a value that it does not take.
+    #[cfg_attr(k8s_since = "1.35", k8s(enum_values("Always", "OnFailure", "Never")))]
     restart_policy: Option<String>,
 
     #[k8s(with = Builtin, unique = "map", list_map_key = container_port, list_map_key = protocol, custom_unique)]

@@ -33,7 +33,8 @@ struct EnvVarSource {
     #[k8s(with = Builtin, union_member)]
     secret_key_ref: Option<core::SecretKeySelector>,
     #[cfg(k8s_since = "1.34")]
-    #[k8s(union_member)]
+    #[cfg_attr(k8s_since = "1.35", k8s(union_member))]
+    #[cfg_attr(not(k8s_since = "1.35"), k8s(if_enabled("EnvFiles", union_member)))]
     file_key_ref: Option<core::FileKeySelector>,
 }
 

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod container;
+mod defaults;
 mod dns;
 pub mod env;
 mod probes;
@@ -12,9 +13,9 @@ mod security;
 mod shared_resources;
 mod spec;
 
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 
+pub use defaults::fill_in_defaults;
 use k8s_openapi::api::core::v1 as core;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use validation_runtime::Validate;
@@ -46,26 +47,6 @@ struct Pod {
     spec: Option<core::PodSpec>,
     #[k8s(opaque)]
     status: Option<core::PodStatus>,
-}
-
-/// The defaults that a Pod gets and a template does not.
-#[inline]
-pub fn fill_in_defaults(pod: &mut Cow<core::Pod>, _: Option<&core::Pod>) {
-    let needs_any = pod.spec.as_ref().is_some_and(|spec| {
-        spec.host_network == Some(true)
-            || matches!(spec.termination_grace_period_seconds, Some(..0))
-    });
-    if needs_any && let Some(spec) = &mut pod.to_mut().spec {
-        if let Some(seconds @ ..0) = &mut spec.termination_grace_period_seconds {
-            *seconds = 1;
-        }
-        let ports = spec.containers.iter_mut().flat_map(|it| it.ports.iter_mut().flatten());
-        for port in
-            ports.filter(|it| spec.host_network == Some(true) && it.host_port.unwrap_or(0) == 0)
-        {
-            port.host_port = Some(port.container_port);
-        }
-    }
 }
 
 /// Where a container stands in a pod's spec.

@@ -26,10 +26,7 @@ struct PodSpec {
     #[k8s(each_val(subfield(volume_devices, each_val(subfield(name, optional, key_of = field(volumes))))))]
     #[k8s(when(is(os.name, "linux"), each_val(subfield(security_context, with = LinuxContainer))))]
     #[k8s(when(is(os.name, "windows"), each_val(subfield(security_context, with = WindowsContainer))))]
-    #[cfg_attr(
-        not(k8s_since = "1.35"),
-        k8s(if_disabled("ContainerRestartRules", each_val(subfield(restart_policy, forbidden))))
-    )]
+    #[cfg_attr(not(k8s_since = "1.34"), k8s(each_val(subfield(restart_policy, forbidden))))]
     #[cfg_attr(
         k8s_since = "1.33",
         k8s(when(
@@ -54,11 +51,8 @@ struct PodSpec {
     #[k8s(when(is(os.name, "linux"), each_val(subfield(security_context, with = LinuxContainer))))]
     #[k8s(when(is(os.name, "windows"), each_val(subfield(security_context, with = WindowsContainer))))]
     #[cfg_attr(
-        not(k8s_since = "1.35"),
-        k8s(if_disabled(
-            "ContainerRestartRules",
-            each_val(subfield(restart_policy, enum_values("Always")))
-        ))
+        not(k8s_since = "1.34"),
+        k8s(each_val(subfield(restart_policy, enum_values("Always"))))
     )]
     #[cfg_attr(
         k8s_since = "1.33",

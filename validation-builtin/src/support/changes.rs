@@ -99,6 +99,8 @@ const GATED: &[&str] = &[
     "volumeAttributesClassName",
 ];
 
+/// An empty one selects everything, and a missing one does not.
+const SELECTORS: &[&str] = &["labelSelector", "namespaceSelector", "selector"];
 const STRING_MAPS: &[&str] =
     &["annotations", "labels", "matchLabels", "nodeSelector", "options", "volumeAttributes"];
 const QUANTITY_MAPS: &[&str] = &["limits", "overhead", "requests"];
@@ -156,7 +158,10 @@ fn essence(name: &str, value: Value) -> Value {
         Value::Object(mut fields) => {
             drop_derived(&mut fields);
             let fields = fields.into_iter().map(|(name, value)| (essence(&name, value), name));
-            object(fields.filter(|it| !it.0.is_null()).map(|(value, name)| (name, value)).collect())
+            let fields = Map::from_iter(
+                fields.filter(|it| !it.0.is_null()).map(|(value, name)| (name, value)),
+            );
+            if SELECTORS.contains(&name) { fields.into() } else { object(fields) }
         }
         Value::Array(items) => items.into_iter().map(|item| essence("", item)).collect(),
         _ if QUANTITIES.contains(&name) => amount(value),

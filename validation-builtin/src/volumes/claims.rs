@@ -111,14 +111,16 @@ struct PersistentVolumeClaimTemplate {
 #[inline]
 pub fn drop_unknown_data_source(
     claim: &mut Cow<core::PersistentVolumeClaim>,
-    _: Option<&core::PersistentVolumeClaim>,
+    old: Option<&core::PersistentVolumeClaim>,
 ) {
     let has_source = claim
         .spec
         .as_ref()
         .is_some_and(|it| it.data_source.is_some() || it.data_source_ref.is_some());
     if has_source && let Some(spec) = &mut claim.to_mut().spec {
-        spec.data_source_ref.take_if(|it| !text(&it.namespace).is_empty());
+        let is_in_use =
+            old.and_then(|it| it.spec.as_ref()).is_some_and(|it| it.data_source_ref.is_some());
+        spec.data_source_ref.take_if(|it| !is_in_use && !text(&it.namespace).is_empty());
         spec.data_source.take_if(|it| {
             let kind = (text(&it.api_group), it.kind.as_str());
             spec.data_source_ref.is_none()
@@ -166,7 +168,9 @@ fn only_grows(
     let Some(old) = old else { return };
     let (Some(mut spec), Some(mut stored)) = (new.spec.clone(), old.spec.clone()) else { return };
     let status = old.status.clone().unwrap_or_default();
+    [&mut spec, &mut stored].into_iter().for_each(keep_one_source);
     if is_applied(&new.metadata, &old.metadata) {
+        spec.data_source = spec.data_source.or(stored.data_source.clone());
         spec.volume_name = spec.volume_name.or(stored.volume_name.clone());
         spec.storage_class_name = spec.storage_class_name.or(stored.storage_class_name.clone());
     }
@@ -184,7 +188,6 @@ fn only_grows(
             context.report(Error::forbidden(path, "may not decrease").under(&context.path()));
         }
     }
-    [&mut spec, &mut stored].into_iter().for_each(keep_one_source);
     refuse_changes("spec", &spec, &stored, context);
 }
 

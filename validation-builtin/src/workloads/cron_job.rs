@@ -31,7 +31,7 @@ struct CronJobSpec {
     /// Which zones exist depends on the API server's database.
     #[k8s(message(
         "must name a time zone, such as Europe/Berlin",
-        pattern = r"^[A-Za-z][-+.\w]{0,13}(/[+.\w][-+.\w]{0,13})*$",
+        pattern = r"^([A-Z]|posix|right|localtime)[-+.\w]{0,13}(/[+.\w][-+.\w]{0,13})*$",
         not_pattern = r"(?i)^local$|/\.\.?(/|$)"
     ))]
     time_zone: Option<String>,

@@ -40,6 +40,7 @@ pub fn keeps_its_work(new: &Job, old: Option<&Job>, context: &Context) {
                 !NAME_LABELS.contains(&key.as_str()) && !UID_LABELS.contains(&key.as_str())
             });
         }
+        template.spec.iter_mut().for_each(drop_gated);
         if is_waiting {
             clear_placement(&mut template);
         }
@@ -59,6 +60,18 @@ fn keeps_completions(new: &JobSpec, old: &JobSpec, context: &Context) {
         let error =
             Error::invalid("spec.completions", "can change only to the value of parallelism");
         context.report(error.under(&context.path()));
+    }
+}
+
+/// What the API server drops before 1.35, and that its name alone does not tell.
+fn drop_gated(pod: &mut PodSpec) {
+    if !cfg!(k8s_since = "1.35") {
+        pod.volumes.iter_mut().for_each(|volumes| volumes.retain(|it| it.image.is_none()));
+        pod.containers.iter_mut().for_each(|it| it.restart_policy = None);
+        pod.init_containers
+            .iter_mut()
+            .flatten()
+            .for_each(|it| _ = it.restart_policy.take_if(|it| it != "Always"));
     }
 }
 

@@ -1,6 +1,5 @@
 //! The pods of a StatefulSet, which have a volume for each of its claims.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use k8s_openapi::api::apps::v1::StatefulSetSpec;
@@ -30,8 +29,8 @@ impl<'a> Pods<'a> {
 // Inline, so that only a program with StatefulSets compiles it.
 #[inline]
 pub fn are_valid(new: &StatefulSetSpec, old: Option<&StatefulSetSpec>, context: &Context) {
-    let (new, old) = (with_claims(new), old.map(with_claims));
-    let old = old.as_deref().map(|old| Pods::new(old, context.is_partial()));
+    let (new, old) = (as_created(new), old.map(as_created));
+    let old = old.as_ref().map(|old| Pods::new(old, context.is_partial()));
     let report =
         Pods::new(&new, context.is_partial()).validate_with(old.as_ref(), context.operation());
     for error in report.into_result().err().unwrap_or_default() {
@@ -39,14 +38,14 @@ pub fn are_valid(new: &StatefulSetSpec, old: Option<&StatefulSetSpec>, context: 
     }
 }
 
-fn with_claims(spec: &StatefulSetSpec) -> Cow<'_, PodTemplateSpec> {
+fn as_created(spec: &StatefulSetSpec) -> PodTemplateSpec {
     let names = items(&spec.volume_claim_templates).iter().map(|it| text(&it.metadata.name));
     // A claim's own tags refuse any other name.
     let names = BTreeSet::from_iter(names.filter(|name| short_name(name).is_ok()));
-    let mut template = Cow::Borrowed(&spec.template);
-    if !names.is_empty()
-        && let Some(pod) = &mut template.to_mut().spec
-    {
+    let mut template = spec.template.clone();
+    if let Some(pod) = &mut template.spec {
+        // The controller names the hosts.
+        (pod.hostname, pod.subdomain) = (None, None);
         let volumes = pod.volumes.get_or_insert_default();
         // A claim hides the volumes of its name. Their places stay filled, so that paths hold.
         for (index, volume) in
