@@ -16,7 +16,7 @@ use crate::{Builtin, network, pod, volumes};
 /// # Errors
 /// Every rule that the object breaks.
 pub fn validate<T: Object>(object: &T) -> Result<(), ErrorList> {
-    validate_with(object, None, &Operation::new()).into_result()
+    object.prepared(None).request().validate()
 }
 
 /// Says whether the API server would replace `old` with `new`. Either may lack its defaults.
@@ -26,30 +26,38 @@ pub fn validate<T: Object>(object: &T) -> Result<(), ErrorList> {
 /// # Errors
 /// Every rule that the change breaks. What did not change is never the reason.
 pub fn validate_update<T: Object>(new: &T, old: &T) -> Result<(), ErrorList> {
-    validate_with(new, Some(old), &Operation::new()).into_result()
+    new.prepared(Some(old)).request().validate_update(&old.request())
 }
 
 /// Either of those, for a cluster with the feature gates that `operation` enables.
 pub fn validate_with<T: Object>(new: &T, old: Option<&T>, operation: &Operation) -> Report {
-    new.report(old, operation)
+    new.prepared(old).request().validate_with(old.map(T::request).as_ref(), operation)
 }
 
 /// A kind whose rules this crate has.
 pub trait Object: sealed::Sealed {}
 
 mod sealed {
-    pub trait Sealed {
-        fn report(&self, old: Option<&Self>, operation: &super::Operation) -> super::Report;
+    use super::{Cow, Validate};
+
+    pub trait Sealed: Clone + 'static {
+        /// The object under its rules.
+        type Request<'a>: Validate;
+
+        fn request(&self) -> Self::Request<'_>;
+
+        /// What the API server makes of the object before it validates it, where that can change
+        /// the verdict and no tag says it.
+        fn prepared(&self, old: Option<&Self>) -> Cow<'_, Self>;
     }
 }
 
-/// The functions in brackets do what the API server does to an object before it validates it, where that can
-/// change the verdict and no tag says it.
+/// Each kind, with the functions that prepare it.
 macro_rules! kinds {
     ($($kind:ty [$($prepare:path),*],)*) => {$(
         const _: () = {
             #[derive(Validate)]
-            struct Request<'a> {
+            pub struct Request<'a> {
                 #[k8s(with = Identity)]
                 metadata: &'a ObjectMeta,
                 #[k8s(with = Builtin)]
@@ -60,19 +68,25 @@ macro_rules! kinds {
             impl Object for $kind {}
 
             impl sealed::Sealed for $kind {
-                // So that only the kinds that a program uses are compiled.
+                type Request<'a> = Request<'a>;
+
                 #[inline]
-                fn report(&self, old: Option<&Self>, operation: &Operation) -> Report {
-                    let mut new = Cow::Borrowed(self);
-                    let _prepared = &mut new;
-                    $($prepare(_prepared, old);)*
-                    let old = old.map(|object| Request { metadata: &object.metadata, object });
-                    Request { metadata: &new.metadata, object: &new }.validate_with(old.as_ref(), operation)
+                fn request(&self) -> Request<'_> {
+                    Request { metadata: &self.metadata, object: self }
+                }
+
+                #[inline]
+                fn prepared(&self, old: Option<&Self>) -> Cow<'_, Self> {
+                    let (mut new, steps): (_, &[Step<Self>]) = (Cow::Borrowed(self), &[$($prepare),*]);
+                    steps.iter().for_each(|step| step(&mut new, old));
+                    new
                 }
             }
         };
     )*};
 }
+
+type Step<T> = fn(&mut Cow<T>, Option<&T>);
 
 kinds! {
     apps::v1::DaemonSet[ignore_new_prefix],

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use k8s_openapi::api::core::v1::{Pod, PodSpec};
 
+// Inline, so that only a program with Pods compiles their `clone`.
+#[inline]
 pub fn fill_in_defaults(pod: &mut Cow<Pod>, _: Option<&Pod>) {
     let mut fill_in = |matters: fn(&PodSpec) -> bool, fill: fn(&mut PodSpec)| {
         if pod.spec.as_ref().is_some_and(matters) {

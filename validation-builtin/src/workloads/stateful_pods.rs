@@ -38,6 +38,7 @@ pub fn are_valid(new: &StatefulSetSpec, old: Option<&StatefulSetSpec>, context: 
     }
 }
 
+#[inline]
 fn as_created(spec: &StatefulSetSpec) -> PodTemplateSpec {
     let names = items(&spec.volume_claim_templates).iter().map(|it| text(&it.metadata.name));
     // A claim's own tags refuse any other name.

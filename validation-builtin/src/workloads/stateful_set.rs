@@ -99,6 +99,8 @@ fn selects_its_pods(spec: &apps::StatefulSetSpec, faults: &mut Faults) {
     selects_only(&spec.selector, &spec.template, faults);
 }
 
+// Inline, so that only a program with StatefulSets compiles it.
+#[inline]
 fn keeps_claims_and_order(
     new: &apps::StatefulSetSpec,
     old: Option<&apps::StatefulSetSpec>,
