@@ -69,7 +69,7 @@ class Type:
             return f"json! {{ {self.path} }}"
         if not re.match(r"pub struct \w+ \{", self.declaration):
             sys.exit(f"{self.path} is not a plain struct: implement it, and add it to HAND_WRITTEN")
-        fields = " ".join(f'{field} "{self.wire_names[field]}"' for field in self.fields)
+        fields = " ".join(f'{at} {field} "{self.wire_names[field]}"' for at, field in enumerate(self.fields))
         checked = " ".join(self.fields_holding(with_rules))
         return f"record! {{ {self.path} {{ {fields} }}{checked and f' check {checked}'} }}"
 

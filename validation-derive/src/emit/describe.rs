@@ -40,6 +40,8 @@ impl Emitter<'_> {
         let (header, tags) = (self.header(code!(describe::Describe<#lens>)), self.own_tags());
         code! {
             #header {
+                // So that only a program that asks for the description compiles it.
+                #[inline]
                 fn describe(builder: &mut __rt::describe::Builder) -> __rt::describe::Type {
                     use __rt::describe as __d;
                     builder.define::<#own>(#name, |builder| {

@@ -43,7 +43,7 @@ impl<'a> Emitter<'a> {
                 const LABELS: &'static [__rt::Label] = __LABELS;
 
                 #[inline]
-                fn zip(a: &Self, b: &Self, visitor: &mut impl __rt::Visitor) -> __rt::bool {
+                fn zip<__Visitor: __rt::Visitor>(a: &Self, b: &Self, visitor: &mut __Visitor) -> __rt::bool {
                     #bind_labels
                     (#zip) #zip_others
                 }
@@ -69,7 +69,8 @@ impl<'a> Emitter<'a> {
 
     fn visit(&self, field: &Field, a: &TokenStream, b: &TokenStream) -> TokenStream {
         let (value, label) = (self.as_trait(field, "Value"), field::label(field));
-        code!(#value::visit(visitor, #label, #a, #b))
+        let (lens, position) = (self.lens, field.position);
+        code!((__rt::Skips::<__Visitor, Self, #lens, #position>::YES || #value::visit(visitor, #label, #a, #b)))
     }
 
     fn zip(&self) -> TokenStream {

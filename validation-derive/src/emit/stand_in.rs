@@ -106,13 +106,17 @@ impl Emitter<'_> {
             (self.item.declared_type(), self.subject, self.generics.split_for_impl());
         let fields = &self.holder.fields;
         let (ids, members) = (
-            fields.iter().map(|it| it.name.id()),
+            Vec::from_iter(fields.iter().map(|it| it.name.id())),
             Vec::from_iter(fields.iter().map(|it| &it.name.0)),
         );
         let (types, views) =
             (fields.iter().map(|it| &it.ty), fields.iter().map(|it| view::unrefined(&it.tags)));
+        let set =
+            ids.iter().fold(code!(__rt::Ids::None), |rest, id| code!(__rt::Ids::Plus(#id, &#rest)));
         code! {
             impl #parameters __rt::Selection for #own #bounds {
+                const IDS: __rt::Ids = #set;
+
                 #[inline]
                 fn has(id: __rt::u64) -> __rt::bool {
                     false #(|| id == #ids)*

@@ -6,8 +6,8 @@ use std::marker::PhantomData;
 use crate::error::Shown;
 use crate::value::domain::Named;
 use crate::value::{
-    self, Compare, Contents, Inspector, Kind, Label, Pair, Parent, Plain, Record, Refine, Value,
-    VariantLabel, Visitor, shown,
+    self, Compare, Contents, Ids, Inspector, Kind, Label, Pair, Parent, Plain, Record, Refine,
+    Value, VariantLabel, Visitor, shown,
 };
 use crate::walk::{Atom, Comparison, Hasher, Mode, Step, Window};
 
@@ -98,7 +98,7 @@ impl Visitor for ShowPayload {
 
 /// A choice of fields, made at compile time.
 pub trait Selection {
-    const IS_ALL: bool = false;
+    const IDS: Ids;
 
     fn has(id: u64) -> bool;
 }
@@ -106,7 +106,7 @@ pub trait Selection {
 pub struct All;
 
 impl Selection for All {
-    const IS_ALL: bool = true;
+    const IDS: Ids = Ids::All;
 
     #[inline]
     fn has(_: u64) -> bool {
@@ -118,6 +118,8 @@ impl Selection for All {
 pub struct Key<const ID: u64, Rest = ()>(PhantomData<Rest>);
 
 impl<const ID: u64, Rest: Selection> Selection for Key<ID, Rest> {
+    const IDS: Ids = Ids::Plus(ID, &Rest::IDS);
+
     #[inline]
     fn has(id: u64) -> bool {
         id == ID || Rest::has(id)
@@ -125,6 +127,8 @@ impl<const ID: u64, Rest: Selection> Selection for Key<ID, Rest> {
 }
 
 impl Selection for () {
+    const IDS: Ids = Ids::None;
+
     #[inline]
     fn has(_: u64) -> bool {
         false
@@ -142,6 +146,8 @@ impl<'a, S> Same<'a, S> {
 }
 
 impl<S: Selection> Visitor for Same<'_, S> {
+    const FIELDS: Ids = S::IDS;
+
     #[inline]
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, a: &T, b: &T) -> bool {
         !S::has(label.id) || value::same::<T, V>(a, b, self.0)
@@ -149,7 +155,7 @@ impl<S: Selection> Visitor for Same<'_, S> {
 
     #[inline]
     fn unlisted(&mut self, are_equal: impl FnOnce() -> bool) -> bool {
-        !S::IS_ALL || are_equal()
+        !matches!(S::IDS, Ids::All) || are_equal()
     }
 }
 
@@ -164,6 +170,8 @@ impl<'a, S> Hashing<'a, S> {
 }
 
 impl<S: Selection> Visitor for Hashing<'_, S> {
+    const FIELDS: Ids = S::IDS;
+
     #[inline]
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
         if S::has(label.id) {

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use super::foreign::is_equal;
 use super::record::Selection;
 use super::view::If;
-use crate::value::{self, Label, Parent, Record, Value, Visitor};
+use crate::value::{self, Ids, Label, Parent, Record, Value, Visitor};
 use crate::walk::{Comparison, Likeness, Mode};
 
 /// The fields that a stand-in for `T` lists.
@@ -116,6 +116,8 @@ pub const fn on_wire(label: Label, known: &[Label]) -> Label {
 struct Except<'v, L, V>(&'v mut V, PhantomData<L>);
 
 impl<L: Selection, W: Visitor> Visitor for Except<'_, L, W> {
+    const FIELDS: Ids = Ids::Minus(&L::IDS, &W::FIELDS);
+
     #[inline(always)]
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &'static Label, a: &T, b: &T) -> bool {
         L::has(label.id) || self.0.field::<T, V>(label, a, b)

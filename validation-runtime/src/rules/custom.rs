@@ -113,7 +113,8 @@ impl<S: Site> Slot<'_, S> {
         if scope.facts.has(Flow::CLEARED) || (self.baseline().is_some() && !changed()) {
             return;
         }
-        let secret = LazyCell::new(|| self.sees_secret());
+        let find_secret: &dyn Fn() -> bool = &|| self.sees_secret();
+        let secret = LazyCell::new(find_secret);
         let sees_secret: &dyn Fn() -> bool = &|| *secret;
         let context = Context { scope, sees_secret: S::Mode::EXPLAINS.then_some(sees_secret) };
         let call = |value: &S::Leaf| rule(value, self.stored(), &context);

@@ -51,9 +51,10 @@ impl Member<'_> {
     }
 }
 
-/// The strictest stage at which the members in force have a number set that is not `allowed`.
+/// The strictest stage at which the members in force miss their `quorum`.
 #[inline]
-fn failing_stage(members: &[Member], allowed: impl Fn(usize) -> bool) -> Option<Stage> {
+fn failing_stage(members: &[Member], quorum: Quorum, allows_none: bool) -> Option<Stage> {
+    let allowed = |set| quorum.allows(set) || (set == 0 && allows_none);
     let stages = || members.iter().filter_map(|member| member.stage);
     let set = |stage| members.iter().filter(|it| it.counts_at(stage) && it.set.now).count();
     let (strictest, weakest) = (stages().min()?, stages().max()?);
@@ -89,8 +90,7 @@ impl<'a, S: Site> Slot<'a, S> {
 
     #[inline]
     pub fn group(self, quorum: Quorum, members: &[Member]) {
-        let allowed = |set| quorum.allows(set) || (set == 0 && self.demands_nothing());
-        if let Some(stage) = failing_stage(members, allowed)
+        if let Some(stage) = failing_stage(members, quorum, self.demands_nothing())
             && self.must_explain_group(
                 members.iter().any(|it| it.counts_at(stage) && it.set.changed()),
             )
@@ -170,7 +170,7 @@ impl<'a, S: Site> Slot<'a, S> {
         holder: &Slot<impl Site>,
     ) {
         if self.is_set()
-            && let Some(stage) = failing_stage(modes, |current| current > 0)
+            && let Some(stage) = failing_stage(modes, Quorum::AtLeastOne, false)
             && (discriminator.is_set() || !self.demands_nothing())
             && self.must_explain()
         {

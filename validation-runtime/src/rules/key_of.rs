@@ -15,7 +15,7 @@ use crate::kinds::map::{Map, Mapping};
 use crate::kinds::record::Key;
 use crate::value::domain::{ComparesWith, Exact};
 use crate::value::{
-    Compare, Domain, Kind, Label, Peel, Plain, Site, Slot, Value, Visitor, atom_of,
+    Compare, Domain, Ids, Kind, Label, Peel, Plain, Site, Slot, Value, Visitor, atom_of,
 };
 use crate::walk::{Atom, Finding, Hasher, finish, random_hasher};
 
@@ -87,7 +87,7 @@ where
     }
 
     fn with_name<R>(item: &L::Item, f: impl FnMut(Atom) -> R) -> Option<R> {
-        let (item, mut read) = (L::Item::leaf(item)?, ReadField { id: ID, f, result: None });
+        let (item, mut read) = (L::Item::leaf(item)?, ReadField::<ID, _, _> { f, result: None });
         <L::Item as Peel<V>>::Kind::zip(item, item, &mut read);
         read.result
     }
@@ -105,19 +105,20 @@ pub trait NamesAn<N> {}
 impl<D> NamesAn<AnyName> for D {}
 impl<D: ComparesWith<Other>, Other> NamesAn<Name<Other>> for D {}
 
-struct ReadField<F, R> {
-    id: u64,
+struct ReadField<const ID: u64, F, R> {
     f: F,
     result: Option<R>,
 }
 
-impl<F: FnMut(Atom) -> R, R> Visitor for ReadField<F, R> {
+impl<const ID: u64, F: FnMut(Atom) -> R, R> Visitor for ReadField<ID, F, R> {
+    const FIELDS: Ids = Ids::Plus(ID, &Ids::None);
+
     #[inline]
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
-        if label.id == self.id {
+        if label.id == ID {
             self.result = atom_of::<T, V>(value).map(&mut self.f);
         }
-        label.id != self.id
+        label.id != ID
     }
 }
 

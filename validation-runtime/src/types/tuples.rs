@@ -42,7 +42,7 @@ macro_rules! tuple {
             ),*];
 
             #[inline]
-            fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool {
+            fn zip<W: Visitor>(a: &Self, b: &Self, visitor: &mut W) -> bool {
                 $($item::visit(visitor, &Self::LABELS[$index], &a.$index, &b.$index))&&*
             }
 

@@ -16,7 +16,7 @@ pub trait Record<L = Plain>: Sized {
 
     /// Shows the visitor each field of `a` beside that of `b`, until it returns `false`.
     /// Different variants give `false`. Equality, hashing and list keys are all built on this.
-    fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool;
+    fn zip<W: Visitor>(a: &Self, b: &Self, visitor: &mut W) -> bool;
 
     /// Runs the tags of the type and of its fields. With no counterpart, `old` is `new` again.
     fn check<M: Mode>(parent: Parent<'_, M>, new: &Self, old: &Self);
@@ -90,7 +90,39 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 }
 
+/// Some fields' ids, in a form that a constant can look into.
+pub enum Ids {
+    All,
+    /// This one, and those.
+    Plus(u64, &'static Ids),
+    /// Not these, but the rest of those.
+    Minus(&'static Ids, &'static Ids),
+    None,
+}
+
+impl Ids {
+    pub const fn has(&self, id: u64) -> bool {
+        match *self {
+            Self::All => true,
+            Self::Plus(own, others) => own == id || others.has(id),
+            Self::Minus(left_out, others) => !left_out.has(id) && others.has(id),
+            Self::None => false,
+        }
+    }
+}
+
+/// Whether the visitor `W` has no use for the field of `R` at `POSITION`. Under this condition the
+/// compiler leaves out the visit, and so the code for all that the field holds.
+pub struct Skips<W, R, L, const POSITION: usize>(PhantomData<(W, R, L)>);
+
+impl<W: Visitor, R: Record<L>, L, const POSITION: usize> Skips<W, R, L, POSITION> {
+    pub const YES: bool = !W::FIELDS.has(R::LABELS[POSITION].id);
+}
+
 pub trait Visitor {
+    /// It ignores all other fields, so it need not be shown them.
+    const FIELDS: Ids = Ids::All;
+
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &'static Label, a: &T, b: &T) -> bool;
 
     /// Visits the fields that a stand-in does not list, of which only `are_equal` is known.

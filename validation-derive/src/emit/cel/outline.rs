@@ -38,6 +38,7 @@ impl Emitter<'_> {
         code! {
             #header {
                 const OUTLINE: __rt::cel::Outline = __rt::cel::Outline::#outline;
+                #[inline]
                 fn parts() -> impl __rt::cel::Parts { #parts }
             }
         }

@@ -5,7 +5,9 @@ use std::marker::PhantomData;
 
 use crate::error::Shown;
 use crate::kinds::record::{Hashing, Same, Selection};
-use crate::value::{self, Compare, Kind, Label, ListOrder, Refine, Traits, Value, Visitor, shown};
+use crate::value::{
+    self, Compare, Ids, Kind, Label, ListOrder, Refine, Traits, Value, Visitor, shown,
+};
 use crate::walk::{Comparison, Hasher, Step};
 
 /// By default an item is identified by its whole value.
@@ -80,6 +82,8 @@ impl<Keys: Selection, const ORDERED: bool> Identity for Keyed<Keys, ORDERED> {
 struct ShowKeys<Keys>(String, PhantomData<Keys>);
 
 impl<Keys: Selection> Visitor for ShowKeys<Keys> {
+    const FIELDS: Ids = Keys::IDS;
+
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &Label, value: &T, _: &T) -> bool {
         if Keys::has(label.id)
             && !label.is_sensitive

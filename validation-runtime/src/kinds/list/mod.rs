@@ -123,11 +123,13 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Compare for List<L, I
             return false;
         }
         let Some(inside) = comparison.of_items(ItemKind::<Self>::NESTS) else { return true };
-        Self::unchanged(a, b, inside).position(|same| !same).is_none_or(|first| {
-            let order_counts = Self::ORDERED || (inside.is(Likeness::Exact) && !L::Hashed::IS_ON);
-            !order_counts
-                && is_permutation::<_, V>(a.items().skip(first), b.items().skip(first), inside)
-        })
+        let Some(first) = Self::unchanged(a, b, inside).position(|same| !same) else { return true };
+        // A condition of its own keeps the search from being compiled for ordered lists.
+        if Self::ORDERED {
+            return false;
+        }
+        (!inside.is(Likeness::Exact) || L::Hashed::IS_ON)
+            && is_permutation::<_, V>(a.items().skip(first), b.items().skip(first), inside)
     }
 
     fn hash(leaf: &L, state: &mut Hasher, comparison: Comparison) {
@@ -187,7 +189,7 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
         match pair.old {
             Some(Some(old)) if M::UPDATE => {
                 _ = when!(M::Update, {
-                    Self::pair_with_stored(new, old, pair.window, &scope, |index, new, old| {
+                    Self::pair_with_stored(new, old, pair.window, &scope, &mut |index, new, old| {
                         visit(base.child(Step::Index(index)), new, old);
                     })
                 })

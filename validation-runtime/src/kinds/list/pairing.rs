@@ -15,7 +15,7 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> List<L, I, V> {
         old: &'a L,
         window: Window,
         scope: &Scope,
-        mut visit: impl FnMut(usize, &'a L::Item, Option<&'a L::Item>),
+        visit: &mut dyn FnMut(usize, &'a L::Item, Option<&'a L::Item>),
     ) {
         let (exact, equal) = (scope.comparison(Likeness::Exact), scope.comparison(Likeness::Equal));
         let is_identical = |a, b: &&L::Item| value::same::<_, V>(a, *b, exact);

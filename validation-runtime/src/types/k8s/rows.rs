@@ -10,9 +10,9 @@ use crate::describe::{Body, Builder, Describe, Field, Type};
 use crate::value::Label;
 use crate::walk::Step;
 
-/// A struct: each field's Rust name and wire name, then the fields that have rules under them.
+/// A struct: each field's position, Rust name and wire name, then the fields that have rules under them.
 macro_rules! record {
-    ($type:path { $($field:ident $wire_name:literal)* } $(check $($checked:ident)+)?) => {
+    ($type:path { $($position:literal $field:ident $wire_name:literal)* } $(check $($checked:ident)+)?) => {
         const _: () = {
             use $crate::__private::*;
             use $crate::types::k8s::rows;
@@ -37,9 +37,9 @@ macro_rules! record {
                 const LABELS: &[Label] = &[$(rows::label(stringify!($field), $wire_name)),*];
 
                 #[inline]
-                fn zip(a: &Self, b: &Self, visitor: &mut impl Visitor) -> bool {
+                fn zip<W: Visitor>(a: &Self, b: &Self, visitor: &mut W) -> bool {
                     let [$($field),*] = Self::LABELS else { return false };
-                    $(visitor.field::<_, Plain>($field, &a.$field, &b.$field))&&*
+                    $((Skips::<W, Self, Plain, $position>::YES || visitor.field::<_, Plain>($field, &a.$field, &b.$field)))&&*
                 }
 
                 #[inline]

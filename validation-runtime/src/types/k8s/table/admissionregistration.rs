@@ -5,114 +5,114 @@ use k8s_openapi::*;
 use crate::types::k8s::rows::*;
 
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::ApplyConfiguration { expression "expression" } }
-record! { api::admissionregistration::v1::AuditAnnotation { key "key" value_expression "valueExpression" } }
-record! { api::admissionregistration::v1::ExpressionWarning { field_ref "fieldRef" warning "warning" } }
+record! { api::admissionregistration::v1::ApplyConfiguration { 0 expression "expression" } }
+record! { api::admissionregistration::v1::AuditAnnotation { 0 key "key" 1 value_expression "valueExpression" } }
+record! { api::admissionregistration::v1::ExpressionWarning { 0 field_ref "fieldRef" 1 warning "warning" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::JSONPatch { expression "expression" } }
-record! { api::admissionregistration::v1::MatchCondition { expression "expression" name "name" } }
-record! { api::admissionregistration::v1::MatchResources { exclude_resource_rules "excludeResourceRules" match_policy "matchPolicy" namespace_selector "namespaceSelector" object_selector "objectSelector" resource_rules "resourceRules" } check namespace_selector object_selector }
+record! { api::admissionregistration::v1::JSONPatch { 0 expression "expression" } }
+record! { api::admissionregistration::v1::MatchCondition { 0 expression "expression" 1 name "name" } }
+record! { api::admissionregistration::v1::MatchResources { 0 exclude_resource_rules "excludeResourceRules" 1 match_policy "matchPolicy" 2 namespace_selector "namespaceSelector" 3 object_selector "objectSelector" 4 resource_rules "resourceRules" } check namespace_selector object_selector }
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1::MutatingAdmissionPolicy { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1::MutatingAdmissionPolicyBinding { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref }
+record! { api::admissionregistration::v1::MutatingAdmissionPolicyBindingSpec { 0 match_resources "matchResources" 1 param_ref "paramRef" 2 policy_name "policyName" } check match_resources param_ref }
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints }
-record! { api::admissionregistration::v1::MutatingWebhook { admission_review_versions "admissionReviewVersions" client_config "clientConfig" failure_policy "failurePolicy" match_conditions "matchConditions" match_policy "matchPolicy" name "name" namespace_selector "namespaceSelector" object_selector "objectSelector" reinvocation_policy "reinvocationPolicy" rules "rules" side_effects "sideEffects" timeout_seconds "timeoutSeconds" } check namespace_selector object_selector }
-record! { api::admissionregistration::v1::MutatingWebhookConfiguration { metadata "metadata" webhooks "webhooks" } check webhooks }
+record! { api::admissionregistration::v1::MutatingAdmissionPolicySpec { 0 failure_policy "failurePolicy" 1 match_conditions "matchConditions" 2 match_constraints "matchConstraints" 3 mutations "mutations" 4 param_kind "paramKind" 5 reinvocation_policy "reinvocationPolicy" 6 variables "variables" } check match_constraints }
+record! { api::admissionregistration::v1::MutatingWebhook { 0 admission_review_versions "admissionReviewVersions" 1 client_config "clientConfig" 2 failure_policy "failurePolicy" 3 match_conditions "matchConditions" 4 match_policy "matchPolicy" 5 name "name" 6 namespace_selector "namespaceSelector" 7 object_selector "objectSelector" 8 reinvocation_policy "reinvocationPolicy" 9 rules "rules" 10 side_effects "sideEffects" 11 timeout_seconds "timeoutSeconds" } check namespace_selector object_selector }
+record! { api::admissionregistration::v1::MutatingWebhookConfiguration { 0 metadata "metadata" 1 webhooks "webhooks" } check webhooks }
 #[cfg(k8s_since = "1.36")]
-record! { api::admissionregistration::v1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } }
-record! { api::admissionregistration::v1::NamedRuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resource_names "resourceNames" resources "resources" scope "scope" } }
-record! { api::admissionregistration::v1::ParamKind { api_version "apiVersion" kind "kind" } }
-record! { api::admissionregistration::v1::ParamRef { name "name" namespace "namespace" parameter_not_found_action "parameterNotFoundAction" selector "selector" } check selector }
-record! { api::admissionregistration::v1::RuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resources "resources" scope "scope" } }
-record! { api::admissionregistration::v1::ServiceReference { name "name" namespace "namespace" path "path" port "port" } }
-record! { api::admissionregistration::v1::TypeChecking { expression_warnings "expressionWarnings" } }
-record! { api::admissionregistration::v1::ValidatingAdmissionPolicy { metadata "metadata" spec "spec" status "status" } check spec status }
-record! { api::admissionregistration::v1::ValidatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
-record! { api::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" validation_actions "validationActions" } check match_resources param_ref }
-record! { api::admissionregistration::v1::ValidatingAdmissionPolicySpec { audit_annotations "auditAnnotations" failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" param_kind "paramKind" validations "validations" variables "variables" } check match_constraints }
-record! { api::admissionregistration::v1::ValidatingAdmissionPolicyStatus { conditions "conditions" observed_generation "observedGeneration" type_checking "typeChecking" } check conditions }
-record! { api::admissionregistration::v1::ValidatingWebhook { admission_review_versions "admissionReviewVersions" client_config "clientConfig" failure_policy "failurePolicy" match_conditions "matchConditions" match_policy "matchPolicy" name "name" namespace_selector "namespaceSelector" object_selector "objectSelector" rules "rules" side_effects "sideEffects" timeout_seconds "timeoutSeconds" } check namespace_selector object_selector }
-record! { api::admissionregistration::v1::ValidatingWebhookConfiguration { metadata "metadata" webhooks "webhooks" } check webhooks }
-record! { api::admissionregistration::v1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } }
-record! { api::admissionregistration::v1::Variable { expression "expression" name "name" } }
-record! { api::admissionregistration::v1::WebhookClientConfig { ca_bundle "caBundle" service "service" url "url" } }
+record! { api::admissionregistration::v1::Mutation { 0 apply_configuration "applyConfiguration" 1 json_patch "jsonPatch" 2 patch_type "patchType" } }
+record! { api::admissionregistration::v1::NamedRuleWithOperations { 0 api_groups "apiGroups" 1 api_versions "apiVersions" 2 operations "operations" 3 resource_names "resourceNames" 4 resources "resources" 5 scope "scope" } }
+record! { api::admissionregistration::v1::ParamKind { 0 api_version "apiVersion" 1 kind "kind" } }
+record! { api::admissionregistration::v1::ParamRef { 0 name "name" 1 namespace "namespace" 2 parameter_not_found_action "parameterNotFoundAction" 3 selector "selector" } check selector }
+record! { api::admissionregistration::v1::RuleWithOperations { 0 api_groups "apiGroups" 1 api_versions "apiVersions" 2 operations "operations" 3 resources "resources" 4 scope "scope" } }
+record! { api::admissionregistration::v1::ServiceReference { 0 name "name" 1 namespace "namespace" 2 path "path" 3 port "port" } }
+record! { api::admissionregistration::v1::TypeChecking { 0 expression_warnings "expressionWarnings" } }
+record! { api::admissionregistration::v1::ValidatingAdmissionPolicy { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
+record! { api::admissionregistration::v1::ValidatingAdmissionPolicyBinding { 0 metadata "metadata" 1 spec "spec" } check spec }
+record! { api::admissionregistration::v1::ValidatingAdmissionPolicyBindingSpec { 0 match_resources "matchResources" 1 param_ref "paramRef" 2 policy_name "policyName" 3 validation_actions "validationActions" } check match_resources param_ref }
+record! { api::admissionregistration::v1::ValidatingAdmissionPolicySpec { 0 audit_annotations "auditAnnotations" 1 failure_policy "failurePolicy" 2 match_conditions "matchConditions" 3 match_constraints "matchConstraints" 4 param_kind "paramKind" 5 validations "validations" 6 variables "variables" } check match_constraints }
+record! { api::admissionregistration::v1::ValidatingAdmissionPolicyStatus { 0 conditions "conditions" 1 observed_generation "observedGeneration" 2 type_checking "typeChecking" } check conditions }
+record! { api::admissionregistration::v1::ValidatingWebhook { 0 admission_review_versions "admissionReviewVersions" 1 client_config "clientConfig" 2 failure_policy "failurePolicy" 3 match_conditions "matchConditions" 4 match_policy "matchPolicy" 5 name "name" 6 namespace_selector "namespaceSelector" 7 object_selector "objectSelector" 8 rules "rules" 9 side_effects "sideEffects" 10 timeout_seconds "timeoutSeconds" } check namespace_selector object_selector }
+record! { api::admissionregistration::v1::ValidatingWebhookConfiguration { 0 metadata "metadata" 1 webhooks "webhooks" } check webhooks }
+record! { api::admissionregistration::v1::Validation { 0 expression "expression" 1 message "message" 2 message_expression "messageExpression" 3 reason "reason" } }
+record! { api::admissionregistration::v1::Variable { 0 expression "expression" 1 name "name" } }
+record! { api::admissionregistration::v1::WebhookClientConfig { 0 ca_bundle "caBundle" 1 service "service" 2 url "url" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::ApplyConfiguration { expression "expression" } }
+record! { api::admissionregistration::v1alpha1::ApplyConfiguration { 0 expression "expression" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::AuditAnnotation { key "key" value_expression "valueExpression" } }
+record! { api::admissionregistration::v1alpha1::AuditAnnotation { 0 key "key" 1 value_expression "valueExpression" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::ExpressionWarning { field_ref "fieldRef" warning "warning" } }
+record! { api::admissionregistration::v1alpha1::ExpressionWarning { 0 field_ref "fieldRef" 1 warning "warning" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::JSONPatch { expression "expression" } }
-record! { api::admissionregistration::v1alpha1::MatchCondition { expression "expression" name "name" } }
-record! { api::admissionregistration::v1alpha1::MatchResources { exclude_resource_rules "excludeResourceRules" match_policy "matchPolicy" namespace_selector "namespaceSelector" object_selector "objectSelector" resource_rules "resourceRules" } check namespace_selector object_selector }
+record! { api::admissionregistration::v1alpha1::JSONPatch { 0 expression "expression" } }
+record! { api::admissionregistration::v1alpha1::MatchCondition { 0 expression "expression" 1 name "name" } }
+record! { api::admissionregistration::v1alpha1::MatchResources { 0 exclude_resource_rules "excludeResourceRules" 1 match_policy "matchPolicy" 2 namespace_selector "namespaceSelector" 3 object_selector "objectSelector" 4 resource_rules "resourceRules" } check namespace_selector object_selector }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicy { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicyBinding { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref }
+record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicyBindingSpec { 0 match_resources "matchResources" 1 param_ref "paramRef" 2 policy_name "policyName" } check match_resources param_ref }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints }
+record! { api::admissionregistration::v1alpha1::MutatingAdmissionPolicySpec { 0 failure_policy "failurePolicy" 1 match_conditions "matchConditions" 2 match_constraints "matchConstraints" 3 mutations "mutations" 4 param_kind "paramKind" 5 reinvocation_policy "reinvocationPolicy" 6 variables "variables" } check match_constraints }
 #[cfg(k8s_since = "1.32")]
-record! { api::admissionregistration::v1alpha1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } }
-record! { api::admissionregistration::v1alpha1::NamedRuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resource_names "resourceNames" resources "resources" scope "scope" } }
-record! { api::admissionregistration::v1alpha1::ParamKind { api_version "apiVersion" kind "kind" } }
-record! { api::admissionregistration::v1alpha1::ParamRef { name "name" namespace "namespace" parameter_not_found_action "parameterNotFoundAction" selector "selector" } check selector }
+record! { api::admissionregistration::v1alpha1::Mutation { 0 apply_configuration "applyConfiguration" 1 json_patch "jsonPatch" 2 patch_type "patchType" } }
+record! { api::admissionregistration::v1alpha1::NamedRuleWithOperations { 0 api_groups "apiGroups" 1 api_versions "apiVersions" 2 operations "operations" 3 resource_names "resourceNames" 4 resources "resources" 5 scope "scope" } }
+record! { api::admissionregistration::v1alpha1::ParamKind { 0 api_version "apiVersion" 1 kind "kind" } }
+record! { api::admissionregistration::v1alpha1::ParamRef { 0 name "name" 1 namespace "namespace" 2 parameter_not_found_action "parameterNotFoundAction" 3 selector "selector" } check selector }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::TypeChecking { expression_warnings "expressionWarnings" } }
+record! { api::admissionregistration::v1alpha1::TypeChecking { 0 expression_warnings "expressionWarnings" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicy { metadata "metadata" spec "spec" status "status" } check spec status }
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicy { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyBinding { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" validation_actions "validationActions" } check match_resources param_ref }
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyBindingSpec { 0 match_resources "matchResources" 1 param_ref "paramRef" 2 policy_name "policyName" 3 validation_actions "validationActions" } check match_resources param_ref }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicySpec { audit_annotations "auditAnnotations" failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" param_kind "paramKind" validations "validations" variables "variables" } check match_constraints }
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicySpec { 0 audit_annotations "auditAnnotations" 1 failure_policy "failurePolicy" 2 match_conditions "matchConditions" 3 match_constraints "matchConstraints" 4 param_kind "paramKind" 5 validations "validations" 6 variables "variables" } check match_constraints }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyStatus { conditions "conditions" observed_generation "observedGeneration" type_checking "typeChecking" } check conditions }
+record! { api::admissionregistration::v1alpha1::ValidatingAdmissionPolicyStatus { 0 conditions "conditions" 1 observed_generation "observedGeneration" 2 type_checking "typeChecking" } check conditions }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::admissionregistration::v1alpha1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } }
-record! { api::admissionregistration::v1alpha1::Variable { expression "expression" name "name" } }
+record! { api::admissionregistration::v1alpha1::Validation { 0 expression "expression" 1 message "message" 2 message_expression "messageExpression" 3 reason "reason" } }
+record! { api::admissionregistration::v1alpha1::Variable { 0 expression "expression" 1 name "name" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::ApplyConfiguration { expression "expression" } }
+record! { api::admissionregistration::v1beta1::ApplyConfiguration { 0 expression "expression" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::AuditAnnotation { key "key" value_expression "valueExpression" } }
+record! { api::admissionregistration::v1beta1::AuditAnnotation { 0 key "key" 1 value_expression "valueExpression" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::ExpressionWarning { field_ref "fieldRef" warning "warning" } }
+record! { api::admissionregistration::v1beta1::ExpressionWarning { 0 field_ref "fieldRef" 1 warning "warning" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::JSONPatch { expression "expression" } }
-record! { api::admissionregistration::v1beta1::MatchCondition { expression "expression" name "name" } }
-record! { api::admissionregistration::v1beta1::MatchResources { exclude_resource_rules "excludeResourceRules" match_policy "matchPolicy" namespace_selector "namespaceSelector" object_selector "objectSelector" resource_rules "resourceRules" } check namespace_selector object_selector }
+record! { api::admissionregistration::v1beta1::JSONPatch { 0 expression "expression" } }
+record! { api::admissionregistration::v1beta1::MatchCondition { 0 expression "expression" 1 name "name" } }
+record! { api::admissionregistration::v1beta1::MatchResources { 0 exclude_resource_rules "excludeResourceRules" 1 match_policy "matchPolicy" 2 namespace_selector "namespaceSelector" 3 object_selector "objectSelector" 4 resource_rules "resourceRules" } check namespace_selector object_selector }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicy { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicy { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBinding { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" } check match_resources param_ref }
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicyBindingSpec { 0 match_resources "matchResources" 1 param_ref "paramRef" 2 policy_name "policyName" } check match_resources param_ref }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicySpec { failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" mutations "mutations" param_kind "paramKind" reinvocation_policy "reinvocationPolicy" variables "variables" } check match_constraints }
+record! { api::admissionregistration::v1beta1::MutatingAdmissionPolicySpec { 0 failure_policy "failurePolicy" 1 match_conditions "matchConditions" 2 match_constraints "matchConstraints" 3 mutations "mutations" 4 param_kind "paramKind" 5 reinvocation_policy "reinvocationPolicy" 6 variables "variables" } check match_constraints }
 #[cfg(k8s_since = "1.34")]
-record! { api::admissionregistration::v1beta1::Mutation { apply_configuration "applyConfiguration" json_patch "jsonPatch" patch_type "patchType" } }
-record! { api::admissionregistration::v1beta1::NamedRuleWithOperations { api_groups "apiGroups" api_versions "apiVersions" operations "operations" resource_names "resourceNames" resources "resources" scope "scope" } }
-record! { api::admissionregistration::v1beta1::ParamKind { api_version "apiVersion" kind "kind" } }
-record! { api::admissionregistration::v1beta1::ParamRef { name "name" namespace "namespace" parameter_not_found_action "parameterNotFoundAction" selector "selector" } check selector }
+record! { api::admissionregistration::v1beta1::Mutation { 0 apply_configuration "applyConfiguration" 1 json_patch "jsonPatch" 2 patch_type "patchType" } }
+record! { api::admissionregistration::v1beta1::NamedRuleWithOperations { 0 api_groups "apiGroups" 1 api_versions "apiVersions" 2 operations "operations" 3 resource_names "resourceNames" 4 resources "resources" 5 scope "scope" } }
+record! { api::admissionregistration::v1beta1::ParamKind { 0 api_version "apiVersion" 1 kind "kind" } }
+record! { api::admissionregistration::v1beta1::ParamRef { 0 name "name" 1 namespace "namespace" 2 parameter_not_found_action "parameterNotFoundAction" 3 selector "selector" } check selector }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::TypeChecking { expression_warnings "expressionWarnings" } }
+record! { api::admissionregistration::v1beta1::TypeChecking { 0 expression_warnings "expressionWarnings" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicy { metadata "metadata" spec "spec" status "status" } check spec status }
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicy { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBinding { metadata "metadata" spec "spec" } check spec }
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBinding { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec { match_resources "matchResources" param_ref "paramRef" policy_name "policyName" validation_actions "validationActions" } check match_resources param_ref }
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyBindingSpec { 0 match_resources "matchResources" 1 param_ref "paramRef" 2 policy_name "policyName" 3 validation_actions "validationActions" } check match_resources param_ref }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec { audit_annotations "auditAnnotations" failure_policy "failurePolicy" match_conditions "matchConditions" match_constraints "matchConstraints" param_kind "paramKind" validations "validations" variables "variables" } check match_constraints }
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicySpec { 0 audit_annotations "auditAnnotations" 1 failure_policy "failurePolicy" 2 match_conditions "matchConditions" 3 match_constraints "matchConstraints" 4 param_kind "paramKind" 5 validations "validations" 6 variables "variables" } check match_constraints }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus { conditions "conditions" observed_generation "observedGeneration" type_checking "typeChecking" } check conditions }
+record! { api::admissionregistration::v1beta1::ValidatingAdmissionPolicyStatus { 0 conditions "conditions" 1 observed_generation "observedGeneration" 2 type_checking "typeChecking" } check conditions }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::admissionregistration::v1beta1::Validation { expression "expression" message "message" message_expression "messageExpression" reason "reason" } }
-record! { api::admissionregistration::v1beta1::Variable { expression "expression" name "name" } }
+record! { api::admissionregistration::v1beta1::Validation { 0 expression "expression" 1 message "message" 2 message_expression "messageExpression" 3 reason "reason" } }
+record! { api::admissionregistration::v1beta1::Variable { 0 expression "expression" 1 name "name" } }

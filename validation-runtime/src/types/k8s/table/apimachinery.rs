@@ -4,36 +4,36 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { apimachinery::pkg::apis::meta::v1::APIGroup { name "name" preferred_version "preferredVersion" server_address_by_client_cidrs "serverAddressByClientCIDRs" versions "versions" } }
-record! { apimachinery::pkg::apis::meta::v1::APIGroupList { groups "groups" } }
-record! { apimachinery::pkg::apis::meta::v1::APIResource { categories "categories" group "group" kind "kind" name "name" namespaced "namespaced" short_names "shortNames" singular_name "singularName" storage_version_hash "storageVersionHash" verbs "verbs" version "version" } }
-record! { apimachinery::pkg::apis::meta::v1::APIResourceList { group_version "groupVersion" resources "resources" } }
-record! { apimachinery::pkg::apis::meta::v1::APIVersions { server_address_by_client_cidrs "serverAddressByClientCIDRs" versions "versions" } }
+record! { apimachinery::pkg::apis::meta::v1::APIGroup { 0 name "name" 1 preferred_version "preferredVersion" 2 server_address_by_client_cidrs "serverAddressByClientCIDRs" 3 versions "versions" } }
+record! { apimachinery::pkg::apis::meta::v1::APIGroupList { 0 groups "groups" } }
+record! { apimachinery::pkg::apis::meta::v1::APIResource { 0 categories "categories" 1 group "group" 2 kind "kind" 3 name "name" 4 namespaced "namespaced" 5 short_names "shortNames" 6 singular_name "singularName" 7 storage_version_hash "storageVersionHash" 8 verbs "verbs" 9 version "version" } }
+record! { apimachinery::pkg::apis::meta::v1::APIResourceList { 0 group_version "groupVersion" 1 resources "resources" } }
+record! { apimachinery::pkg::apis::meta::v1::APIVersions { 0 server_address_by_client_cidrs "serverAddressByClientCIDRs" 1 versions "versions" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { apimachinery::pkg::apis::meta::v1::DeleteOptions { api_version "apiVersion" dry_run "dryRun" grace_period_seconds "gracePeriodSeconds" kind "kind" orphan_dependents "orphanDependents" preconditions "preconditions" propagation_policy "propagationPolicy" } }
+record! { apimachinery::pkg::apis::meta::v1::DeleteOptions { 0 api_version "apiVersion" 1 dry_run "dryRun" 2 grace_period_seconds "gracePeriodSeconds" 3 kind "kind" 4 orphan_dependents "orphanDependents" 5 preconditions "preconditions" 6 propagation_policy "propagationPolicy" } }
 #[cfg(k8s_since = "1.32")]
-record! { apimachinery::pkg::apis::meta::v1::DeleteOptions { api_version "apiVersion" dry_run "dryRun" grace_period_seconds "gracePeriodSeconds" ignore_store_read_error_with_cluster_breaking_potential "ignoreStoreReadErrorWithClusterBreakingPotential" kind "kind" orphan_dependents "orphanDependents" preconditions "preconditions" propagation_policy "propagationPolicy" } }
-record! { apimachinery::pkg::apis::meta::v1::FieldSelectorRequirement { key "key" operator "operator" values "values" } }
+record! { apimachinery::pkg::apis::meta::v1::DeleteOptions { 0 api_version "apiVersion" 1 dry_run "dryRun" 2 grace_period_seconds "gracePeriodSeconds" 3 ignore_store_read_error_with_cluster_breaking_potential "ignoreStoreReadErrorWithClusterBreakingPotential" 4 kind "kind" 5 orphan_dependents "orphanDependents" 6 preconditions "preconditions" 7 propagation_policy "propagationPolicy" } }
+record! { apimachinery::pkg::apis::meta::v1::FieldSelectorRequirement { 0 key "key" 1 operator "operator" 2 values "values" } }
 json! { apimachinery::pkg::apis::meta::v1::FieldsV1 }
 #[cfg(k8s_since = "1.35")]
-record! { apimachinery::pkg::apis::meta::v1::GroupResource { group "group" resource "resource" } }
-record! { apimachinery::pkg::apis::meta::v1::GroupVersionForDiscovery { group_version "groupVersion" version "version" } }
+record! { apimachinery::pkg::apis::meta::v1::GroupResource { 0 group "group" 1 resource "resource" } }
+record! { apimachinery::pkg::apis::meta::v1::GroupVersionForDiscovery { 0 group_version "groupVersion" 1 version "version" } }
 #[cfg(not(k8s_since = "1.36"))]
-record! { apimachinery::pkg::apis::meta::v1::ListMeta { continue_ "continue" remaining_item_count "remainingItemCount" resource_version "resourceVersion" self_link "selfLink" } }
+record! { apimachinery::pkg::apis::meta::v1::ListMeta { 0 continue_ "continue" 1 remaining_item_count "remainingItemCount" 2 resource_version "resourceVersion" 3 self_link "selfLink" } }
 #[cfg(k8s_since = "1.36")]
-record! { apimachinery::pkg::apis::meta::v1::ListMeta { continue_ "continue" remaining_item_count "remainingItemCount" resource_version "resourceVersion" self_link "selfLink" shard_info "shardInfo" } }
-record! { apimachinery::pkg::apis::meta::v1::ManagedFieldsEntry { api_version "apiVersion" fields_type "fieldsType" fields_v1 "fieldsV1" manager "manager" operation "operation" subresource "subresource" time "time" } }
-record! { apimachinery::pkg::apis::meta::v1::ObjectMeta { annotations "annotations" creation_timestamp "creationTimestamp" deletion_grace_period_seconds "deletionGracePeriodSeconds" deletion_timestamp "deletionTimestamp" finalizers "finalizers" generate_name "generateName" generation "generation" labels "labels" managed_fields "managedFields" name "name" namespace "namespace" owner_references "ownerReferences" resource_version "resourceVersion" self_link "selfLink" uid "uid" } }
-record! { apimachinery::pkg::apis::meta::v1::OwnerReference { api_version "apiVersion" block_owner_deletion "blockOwnerDeletion" controller "controller" kind "kind" name "name" uid "uid" } }
-record! { apimachinery::pkg::apis::meta::v1::Preconditions { resource_version "resourceVersion" uid "uid" } }
-record! { apimachinery::pkg::apis::meta::v1::ServerAddressByClientCIDR { client_cidr "clientCIDR" server_address "serverAddress" } }
+record! { apimachinery::pkg::apis::meta::v1::ListMeta { 0 continue_ "continue" 1 remaining_item_count "remainingItemCount" 2 resource_version "resourceVersion" 3 self_link "selfLink" 4 shard_info "shardInfo" } }
+record! { apimachinery::pkg::apis::meta::v1::ManagedFieldsEntry { 0 api_version "apiVersion" 1 fields_type "fieldsType" 2 fields_v1 "fieldsV1" 3 manager "manager" 4 operation "operation" 5 subresource "subresource" 6 time "time" } }
+record! { apimachinery::pkg::apis::meta::v1::ObjectMeta { 0 annotations "annotations" 1 creation_timestamp "creationTimestamp" 2 deletion_grace_period_seconds "deletionGracePeriodSeconds" 3 deletion_timestamp "deletionTimestamp" 4 finalizers "finalizers" 5 generate_name "generateName" 6 generation "generation" 7 labels "labels" 8 managed_fields "managedFields" 9 name "name" 10 namespace "namespace" 11 owner_references "ownerReferences" 12 resource_version "resourceVersion" 13 self_link "selfLink" 14 uid "uid" } }
+record! { apimachinery::pkg::apis::meta::v1::OwnerReference { 0 api_version "apiVersion" 1 block_owner_deletion "blockOwnerDeletion" 2 controller "controller" 3 kind "kind" 4 name "name" 5 uid "uid" } }
+record! { apimachinery::pkg::apis::meta::v1::Preconditions { 0 resource_version "resourceVersion" 1 uid "uid" } }
+record! { apimachinery::pkg::apis::meta::v1::ServerAddressByClientCIDR { 0 client_cidr "clientCIDR" 1 server_address "serverAddress" } }
 #[cfg(k8s_since = "1.36")]
-record! { apimachinery::pkg::apis::meta::v1::ShardInfo { selector "selector" } }
-record! { apimachinery::pkg::apis::meta::v1::Status { code "code" details "details" message "message" metadata "metadata" reason "reason" status "status" } }
-record! { apimachinery::pkg::apis::meta::v1::StatusCause { field "field" message "message" reason "reason" } }
-record! { apimachinery::pkg::apis::meta::v1::StatusDetails { causes "causes" group "group" kind "kind" name "name" retry_after_seconds "retryAfterSeconds" uid "uid" } }
+record! { apimachinery::pkg::apis::meta::v1::ShardInfo { 0 selector "selector" } }
+record! { apimachinery::pkg::apis::meta::v1::Status { 0 code "code" 1 details "details" 2 message "message" 3 metadata "metadata" 4 reason "reason" 5 status "status" } }
+record! { apimachinery::pkg::apis::meta::v1::StatusCause { 0 field "field" 1 message "message" 2 reason "reason" } }
+record! { apimachinery::pkg::apis::meta::v1::StatusDetails { 0 causes "causes" 1 group "group" 2 kind "kind" 3 name "name" 4 retry_after_seconds "retryAfterSeconds" 5 uid "uid" } }
 json! { apimachinery::pkg::runtime::RawExtension }
 #[cfg(not(k8s_since = "1.33"))]
-record! { apimachinery::pkg::version::Info { build_date "buildDate" compiler "compiler" git_commit "gitCommit" git_tree_state "gitTreeState" git_version "gitVersion" go_version "goVersion" major "major" minor "minor" platform "platform" } }
+record! { apimachinery::pkg::version::Info { 0 build_date "buildDate" 1 compiler "compiler" 2 git_commit "gitCommit" 3 git_tree_state "gitTreeState" 4 git_version "gitVersion" 5 go_version "goVersion" 6 major "major" 7 minor "minor" 8 platform "platform" } }
 #[cfg(k8s_since = "1.33")]
-record! { apimachinery::pkg::version::Info { build_date "buildDate" compiler "compiler" emulation_major "emulationMajor" emulation_minor "emulationMinor" git_commit "gitCommit" git_tree_state "gitTreeState" git_version "gitVersion" go_version "goVersion" major "major" min_compatibility_major "minCompatibilityMajor" min_compatibility_minor "minCompatibilityMinor" minor "minor" platform "platform" } }
+record! { apimachinery::pkg::version::Info { 0 build_date "buildDate" 1 compiler "compiler" 2 emulation_major "emulationMajor" 3 emulation_minor "emulationMinor" 4 git_commit "gitCommit" 5 git_tree_state "gitTreeState" 6 git_version "gitVersion" 7 go_version "goVersion" 8 major "major" 9 min_compatibility_major "minCompatibilityMajor" 10 min_compatibility_minor "minCompatibilityMinor" 11 minor "minor" 12 platform "platform" } }

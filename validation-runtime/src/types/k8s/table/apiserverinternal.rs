@@ -4,8 +4,8 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::apiserverinternal::v1alpha1::ServerStorageVersion { api_server_id "apiServerID" decodable_versions "decodableVersions" encoding_version "encodingVersion" served_versions "servedVersions" } }
-record! { api::apiserverinternal::v1alpha1::StorageVersion { metadata "metadata" spec "spec" status "status" } }
-record! { api::apiserverinternal::v1alpha1::StorageVersionCondition { last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } }
+record! { api::apiserverinternal::v1alpha1::ServerStorageVersion { 0 api_server_id "apiServerID" 1 decodable_versions "decodableVersions" 2 encoding_version "encodingVersion" 3 served_versions "servedVersions" } }
+record! { api::apiserverinternal::v1alpha1::StorageVersion { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::apiserverinternal::v1alpha1::StorageVersionCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 observed_generation "observedGeneration" 3 reason "reason" 4 status "status" 5 type_ "type" } }
 json! { api::apiserverinternal::v1alpha1::StorageVersionSpec }
-record! { api::apiserverinternal::v1alpha1::StorageVersionStatus { common_encoding_version "commonEncodingVersion" conditions "conditions" storage_versions "storageVersions" } }
+record! { api::apiserverinternal::v1alpha1::StorageVersionStatus { 0 common_encoding_version "commonEncodingVersion" 1 conditions "conditions" 2 storage_versions "storageVersions" } }

@@ -4,34 +4,34 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::apps::v1::ControllerRevision { data "data" metadata "metadata" revision "revision" } }
-record! { api::apps::v1::DaemonSet { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::apps::v1::DaemonSetCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::apps::v1::DaemonSetSpec { min_ready_seconds "minReadySeconds" revision_history_limit "revisionHistoryLimit" selector "selector" template "template" update_strategy "updateStrategy" } check selector template }
-record! { api::apps::v1::DaemonSetStatus { collision_count "collisionCount" conditions "conditions" current_number_scheduled "currentNumberScheduled" desired_number_scheduled "desiredNumberScheduled" number_available "numberAvailable" number_misscheduled "numberMisscheduled" number_ready "numberReady" number_unavailable "numberUnavailable" observed_generation "observedGeneration" updated_number_scheduled "updatedNumberScheduled" } }
-record! { api::apps::v1::DaemonSetUpdateStrategy { rolling_update "rollingUpdate" type_ "type" } }
-record! { api::apps::v1::Deployment { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::apps::v1::DeploymentCondition { last_transition_time "lastTransitionTime" last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::apps::v1::DeploymentSpec { min_ready_seconds "minReadySeconds" paused "paused" progress_deadline_seconds "progressDeadlineSeconds" replicas "replicas" revision_history_limit "revisionHistoryLimit" selector "selector" strategy "strategy" template "template" } check selector template }
+record! { api::apps::v1::ControllerRevision { 0 data "data" 1 metadata "metadata" 2 revision "revision" } }
+record! { api::apps::v1::DaemonSet { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::apps::v1::DaemonSetCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::apps::v1::DaemonSetSpec { 0 min_ready_seconds "minReadySeconds" 1 revision_history_limit "revisionHistoryLimit" 2 selector "selector" 3 template "template" 4 update_strategy "updateStrategy" } check selector template }
+record! { api::apps::v1::DaemonSetStatus { 0 collision_count "collisionCount" 1 conditions "conditions" 2 current_number_scheduled "currentNumberScheduled" 3 desired_number_scheduled "desiredNumberScheduled" 4 number_available "numberAvailable" 5 number_misscheduled "numberMisscheduled" 6 number_ready "numberReady" 7 number_unavailable "numberUnavailable" 8 observed_generation "observedGeneration" 9 updated_number_scheduled "updatedNumberScheduled" } }
+record! { api::apps::v1::DaemonSetUpdateStrategy { 0 rolling_update "rollingUpdate" 1 type_ "type" } }
+record! { api::apps::v1::Deployment { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::apps::v1::DeploymentCondition { 0 last_transition_time "lastTransitionTime" 1 last_update_time "lastUpdateTime" 2 message "message" 3 reason "reason" 4 status "status" 5 type_ "type" } }
+record! { api::apps::v1::DeploymentSpec { 0 min_ready_seconds "minReadySeconds" 1 paused "paused" 2 progress_deadline_seconds "progressDeadlineSeconds" 3 replicas "replicas" 4 revision_history_limit "revisionHistoryLimit" 5 selector "selector" 6 strategy "strategy" 7 template "template" } check selector template }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::apps::v1::DeploymentStatus { available_replicas "availableReplicas" collision_count "collisionCount" conditions "conditions" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" unavailable_replicas "unavailableReplicas" updated_replicas "updatedReplicas" } }
+record! { api::apps::v1::DeploymentStatus { 0 available_replicas "availableReplicas" 1 collision_count "collisionCount" 2 conditions "conditions" 3 observed_generation "observedGeneration" 4 ready_replicas "readyReplicas" 5 replicas "replicas" 6 unavailable_replicas "unavailableReplicas" 7 updated_replicas "updatedReplicas" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::apps::v1::DeploymentStatus { available_replicas "availableReplicas" collision_count "collisionCount" conditions "conditions" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" terminating_replicas "terminatingReplicas" unavailable_replicas "unavailableReplicas" updated_replicas "updatedReplicas" } }
-record! { api::apps::v1::DeploymentStrategy { rolling_update "rollingUpdate" type_ "type" } }
-record! { api::apps::v1::ReplicaSet { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::apps::v1::ReplicaSetCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::apps::v1::ReplicaSetSpec { min_ready_seconds "minReadySeconds" replicas "replicas" selector "selector" template "template" } check selector template }
+record! { api::apps::v1::DeploymentStatus { 0 available_replicas "availableReplicas" 1 collision_count "collisionCount" 2 conditions "conditions" 3 observed_generation "observedGeneration" 4 ready_replicas "readyReplicas" 5 replicas "replicas" 6 terminating_replicas "terminatingReplicas" 7 unavailable_replicas "unavailableReplicas" 8 updated_replicas "updatedReplicas" } }
+record! { api::apps::v1::DeploymentStrategy { 0 rolling_update "rollingUpdate" 1 type_ "type" } }
+record! { api::apps::v1::ReplicaSet { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::apps::v1::ReplicaSetCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::apps::v1::ReplicaSetSpec { 0 min_ready_seconds "minReadySeconds" 1 replicas "replicas" 2 selector "selector" 3 template "template" } check selector template }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::apps::v1::ReplicaSetStatus { available_replicas "availableReplicas" conditions "conditions" fully_labeled_replicas "fullyLabeledReplicas" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" } }
+record! { api::apps::v1::ReplicaSetStatus { 0 available_replicas "availableReplicas" 1 conditions "conditions" 2 fully_labeled_replicas "fullyLabeledReplicas" 3 observed_generation "observedGeneration" 4 ready_replicas "readyReplicas" 5 replicas "replicas" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::apps::v1::ReplicaSetStatus { available_replicas "availableReplicas" conditions "conditions" fully_labeled_replicas "fullyLabeledReplicas" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" terminating_replicas "terminatingReplicas" } }
-record! { api::apps::v1::RollingUpdateDaemonSet { max_surge "maxSurge" max_unavailable "maxUnavailable" } }
-record! { api::apps::v1::RollingUpdateDeployment { max_surge "maxSurge" max_unavailable "maxUnavailable" } }
-record! { api::apps::v1::RollingUpdateStatefulSetStrategy { max_unavailable "maxUnavailable" partition "partition" } }
-record! { api::apps::v1::StatefulSet { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::apps::v1::StatefulSetCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::apps::v1::StatefulSetOrdinals { start "start" } }
-record! { api::apps::v1::StatefulSetPersistentVolumeClaimRetentionPolicy { when_deleted "whenDeleted" when_scaled "whenScaled" } }
-record! { api::apps::v1::StatefulSetSpec { min_ready_seconds "minReadySeconds" ordinals "ordinals" persistent_volume_claim_retention_policy "persistentVolumeClaimRetentionPolicy" pod_management_policy "podManagementPolicy" replicas "replicas" revision_history_limit "revisionHistoryLimit" selector "selector" service_name "serviceName" template "template" update_strategy "updateStrategy" volume_claim_templates "volumeClaimTemplates" } check selector template volume_claim_templates }
-record! { api::apps::v1::StatefulSetStatus { available_replicas "availableReplicas" collision_count "collisionCount" conditions "conditions" current_replicas "currentReplicas" current_revision "currentRevision" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" update_revision "updateRevision" updated_replicas "updatedReplicas" } }
-record! { api::apps::v1::StatefulSetUpdateStrategy { rolling_update "rollingUpdate" type_ "type" } }
+record! { api::apps::v1::ReplicaSetStatus { 0 available_replicas "availableReplicas" 1 conditions "conditions" 2 fully_labeled_replicas "fullyLabeledReplicas" 3 observed_generation "observedGeneration" 4 ready_replicas "readyReplicas" 5 replicas "replicas" 6 terminating_replicas "terminatingReplicas" } }
+record! { api::apps::v1::RollingUpdateDaemonSet { 0 max_surge "maxSurge" 1 max_unavailable "maxUnavailable" } }
+record! { api::apps::v1::RollingUpdateDeployment { 0 max_surge "maxSurge" 1 max_unavailable "maxUnavailable" } }
+record! { api::apps::v1::RollingUpdateStatefulSetStrategy { 0 max_unavailable "maxUnavailable" 1 partition "partition" } }
+record! { api::apps::v1::StatefulSet { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::apps::v1::StatefulSetCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::apps::v1::StatefulSetOrdinals { 0 start "start" } }
+record! { api::apps::v1::StatefulSetPersistentVolumeClaimRetentionPolicy { 0 when_deleted "whenDeleted" 1 when_scaled "whenScaled" } }
+record! { api::apps::v1::StatefulSetSpec { 0 min_ready_seconds "minReadySeconds" 1 ordinals "ordinals" 2 persistent_volume_claim_retention_policy "persistentVolumeClaimRetentionPolicy" 3 pod_management_policy "podManagementPolicy" 4 replicas "replicas" 5 revision_history_limit "revisionHistoryLimit" 6 selector "selector" 7 service_name "serviceName" 8 template "template" 9 update_strategy "updateStrategy" 10 volume_claim_templates "volumeClaimTemplates" } check selector template volume_claim_templates }
+record! { api::apps::v1::StatefulSetStatus { 0 available_replicas "availableReplicas" 1 collision_count "collisionCount" 2 conditions "conditions" 3 current_replicas "currentReplicas" 4 current_revision "currentRevision" 5 observed_generation "observedGeneration" 6 ready_replicas "readyReplicas" 7 replicas "replicas" 8 update_revision "updateRevision" 9 updated_replicas "updatedReplicas" } }
+record! { api::apps::v1::StatefulSetUpdateStrategy { 0 rolling_update "rollingUpdate" 1 type_ "type" } }

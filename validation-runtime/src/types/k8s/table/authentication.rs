@@ -4,24 +4,24 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::authentication::v1::BoundObjectReference { api_version "apiVersion" kind "kind" name "name" uid "uid" } }
-record! { api::authentication::v1::SelfSubjectReview { metadata "metadata" status "status" } }
-record! { api::authentication::v1::SelfSubjectReviewStatus { user_info "userInfo" } }
-record! { api::authentication::v1::TokenRequest { metadata "metadata" spec "spec" status "status" } }
+record! { api::authentication::v1::BoundObjectReference { 0 api_version "apiVersion" 1 kind "kind" 2 name "name" 3 uid "uid" } }
+record! { api::authentication::v1::SelfSubjectReview { 0 metadata "metadata" 1 status "status" } }
+record! { api::authentication::v1::SelfSubjectReviewStatus { 0 user_info "userInfo" } }
+record! { api::authentication::v1::TokenRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::authentication::v1::TokenRequestSpec { audiences "audiences" bound_object_ref "boundObjectRef" expiration_seconds "expirationSeconds" } }
+record! { api::authentication::v1::TokenRequestSpec { 0 audiences "audiences" 1 bound_object_ref "boundObjectRef" 2 expiration_seconds "expirationSeconds" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::authentication::v1::TokenRequestSpec { attestations "attestations" audiences "audiences" bound_object_ref "boundObjectRef" expiration_seconds "expirationSeconds" } }
-record! { api::authentication::v1::TokenRequestStatus { expiration_timestamp "expirationTimestamp" token "token" } }
-record! { api::authentication::v1::TokenReview { metadata "metadata" spec "spec" status "status" } }
-record! { api::authentication::v1::TokenReviewSpec { audiences "audiences" token "token" } }
-record! { api::authentication::v1::TokenReviewStatus { audiences "audiences" authenticated "authenticated" error "error" user "user" } }
-record! { api::authentication::v1::UserInfo { extra "extra" groups "groups" uid "uid" username "username" } }
+record! { api::authentication::v1::TokenRequestSpec { 0 attestations "attestations" 1 audiences "audiences" 2 bound_object_ref "boundObjectRef" 3 expiration_seconds "expirationSeconds" } }
+record! { api::authentication::v1::TokenRequestStatus { 0 expiration_timestamp "expirationTimestamp" 1 token "token" } }
+record! { api::authentication::v1::TokenReview { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::authentication::v1::TokenReviewSpec { 0 audiences "audiences" 1 token "token" } }
+record! { api::authentication::v1::TokenReviewStatus { 0 audiences "audiences" 1 authenticated "authenticated" 2 error "error" 3 user "user" } }
+record! { api::authentication::v1::UserInfo { 0 extra "extra" 1 groups "groups" 2 uid "uid" 3 username "username" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::authentication::v1alpha1::SelfSubjectReview { metadata "metadata" status "status" } }
+record! { api::authentication::v1alpha1::SelfSubjectReview { 0 metadata "metadata" 1 status "status" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::authentication::v1alpha1::SelfSubjectReviewStatus { user_info "userInfo" } }
+record! { api::authentication::v1alpha1::SelfSubjectReviewStatus { 0 user_info "userInfo" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::authentication::v1beta1::SelfSubjectReview { metadata "metadata" status "status" } }
+record! { api::authentication::v1beta1::SelfSubjectReview { 0 metadata "metadata" 1 status "status" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::authentication::v1beta1::SelfSubjectReviewStatus { user_info "userInfo" } }
+record! { api::authentication::v1beta1::SelfSubjectReviewStatus { 0 user_info "userInfo" } }

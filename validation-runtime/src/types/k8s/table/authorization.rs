@@ -4,18 +4,18 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::authorization::v1::FieldSelectorAttributes { raw_selector "rawSelector" requirements "requirements" } }
-record! { api::authorization::v1::LabelSelectorAttributes { raw_selector "rawSelector" requirements "requirements" } check requirements }
-record! { api::authorization::v1::LocalSubjectAccessReview { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::authorization::v1::NonResourceAttributes { path "path" verb "verb" } }
-record! { api::authorization::v1::NonResourceRule { non_resource_urls "nonResourceURLs" verbs "verbs" } }
-record! { api::authorization::v1::ResourceAttributes { field_selector "fieldSelector" group "group" label_selector "labelSelector" name "name" namespace "namespace" resource "resource" subresource "subresource" verb "verb" version "version" } check label_selector }
-record! { api::authorization::v1::ResourceRule { api_groups "apiGroups" resource_names "resourceNames" resources "resources" verbs "verbs" } }
-record! { api::authorization::v1::SelfSubjectAccessReview { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::authorization::v1::SelfSubjectAccessReviewSpec { non_resource_attributes "nonResourceAttributes" resource_attributes "resourceAttributes" } check resource_attributes }
-record! { api::authorization::v1::SelfSubjectRulesReview { metadata "metadata" spec "spec" status "status" } }
-record! { api::authorization::v1::SelfSubjectRulesReviewSpec { namespace "namespace" } }
-record! { api::authorization::v1::SubjectAccessReview { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::authorization::v1::SubjectAccessReviewSpec { extra "extra" groups "groups" non_resource_attributes "nonResourceAttributes" resource_attributes "resourceAttributes" uid "uid" user "user" } check resource_attributes }
-record! { api::authorization::v1::SubjectAccessReviewStatus { allowed "allowed" denied "denied" evaluation_error "evaluationError" reason "reason" } }
-record! { api::authorization::v1::SubjectRulesReviewStatus { evaluation_error "evaluationError" incomplete "incomplete" non_resource_rules "nonResourceRules" resource_rules "resourceRules" } }
+record! { api::authorization::v1::FieldSelectorAttributes { 0 raw_selector "rawSelector" 1 requirements "requirements" } }
+record! { api::authorization::v1::LabelSelectorAttributes { 0 raw_selector "rawSelector" 1 requirements "requirements" } check requirements }
+record! { api::authorization::v1::LocalSubjectAccessReview { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::authorization::v1::NonResourceAttributes { 0 path "path" 1 verb "verb" } }
+record! { api::authorization::v1::NonResourceRule { 0 non_resource_urls "nonResourceURLs" 1 verbs "verbs" } }
+record! { api::authorization::v1::ResourceAttributes { 0 field_selector "fieldSelector" 1 group "group" 2 label_selector "labelSelector" 3 name "name" 4 namespace "namespace" 5 resource "resource" 6 subresource "subresource" 7 verb "verb" 8 version "version" } check label_selector }
+record! { api::authorization::v1::ResourceRule { 0 api_groups "apiGroups" 1 resource_names "resourceNames" 2 resources "resources" 3 verbs "verbs" } }
+record! { api::authorization::v1::SelfSubjectAccessReview { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::authorization::v1::SelfSubjectAccessReviewSpec { 0 non_resource_attributes "nonResourceAttributes" 1 resource_attributes "resourceAttributes" } check resource_attributes }
+record! { api::authorization::v1::SelfSubjectRulesReview { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::authorization::v1::SelfSubjectRulesReviewSpec { 0 namespace "namespace" } }
+record! { api::authorization::v1::SubjectAccessReview { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::authorization::v1::SubjectAccessReviewSpec { 0 extra "extra" 1 groups "groups" 2 non_resource_attributes "nonResourceAttributes" 3 resource_attributes "resourceAttributes" 4 uid "uid" 5 user "user" } check resource_attributes }
+record! { api::authorization::v1::SubjectAccessReviewStatus { 0 allowed "allowed" 1 denied "denied" 2 evaluation_error "evaluationError" 3 reason "reason" } }
+record! { api::authorization::v1::SubjectRulesReviewStatus { 0 evaluation_error "evaluationError" 1 incomplete "incomplete" 2 non_resource_rules "nonResourceRules" 3 resource_rules "resourceRules" } }

@@ -4,45 +4,45 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::autoscaling::v1::CrossVersionObjectReference { api_version "apiVersion" kind "kind" name "name" } }
-record! { api::autoscaling::v1::HorizontalPodAutoscaler { metadata "metadata" spec "spec" status "status" } }
-record! { api::autoscaling::v1::HorizontalPodAutoscalerSpec { max_replicas "maxReplicas" min_replicas "minReplicas" scale_target_ref "scaleTargetRef" target_cpu_utilization_percentage "targetCPUUtilizationPercentage" } }
-record! { api::autoscaling::v1::HorizontalPodAutoscalerStatus { current_cpu_utilization_percentage "currentCPUUtilizationPercentage" current_replicas "currentReplicas" desired_replicas "desiredReplicas" last_scale_time "lastScaleTime" observed_generation "observedGeneration" } }
-record! { api::autoscaling::v1::Scale { metadata "metadata" spec "spec" status "status" } }
-record! { api::autoscaling::v1::ScaleSpec { replicas "replicas" } }
-record! { api::autoscaling::v1::ScaleStatus { replicas "replicas" selector "selector" } }
-record! { api::autoscaling::v2::ContainerResourceMetricSource { container "container" name "name" target "target" } check target }
-record! { api::autoscaling::v2::ContainerResourceMetricStatus { container "container" current "current" name "name" } check current }
-record! { api::autoscaling::v2::CrossVersionObjectReference { api_version "apiVersion" kind "kind" name "name" } }
-record! { api::autoscaling::v2::ExternalMetricSource { metric "metric" target "target" } check metric target }
-record! { api::autoscaling::v2::ExternalMetricStatus { current "current" metric "metric" } check current metric }
-record! { api::autoscaling::v2::HPAScalingPolicy { period_seconds "periodSeconds" type_ "type" value "value" } }
+record! { api::autoscaling::v1::CrossVersionObjectReference { 0 api_version "apiVersion" 1 kind "kind" 2 name "name" } }
+record! { api::autoscaling::v1::HorizontalPodAutoscaler { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::autoscaling::v1::HorizontalPodAutoscalerSpec { 0 max_replicas "maxReplicas" 1 min_replicas "minReplicas" 2 scale_target_ref "scaleTargetRef" 3 target_cpu_utilization_percentage "targetCPUUtilizationPercentage" } }
+record! { api::autoscaling::v1::HorizontalPodAutoscalerStatus { 0 current_cpu_utilization_percentage "currentCPUUtilizationPercentage" 1 current_replicas "currentReplicas" 2 desired_replicas "desiredReplicas" 3 last_scale_time "lastScaleTime" 4 observed_generation "observedGeneration" } }
+record! { api::autoscaling::v1::Scale { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::autoscaling::v1::ScaleSpec { 0 replicas "replicas" } }
+record! { api::autoscaling::v1::ScaleStatus { 0 replicas "replicas" 1 selector "selector" } }
+record! { api::autoscaling::v2::ContainerResourceMetricSource { 0 container "container" 1 name "name" 2 target "target" } check target }
+record! { api::autoscaling::v2::ContainerResourceMetricStatus { 0 container "container" 1 current "current" 2 name "name" } check current }
+record! { api::autoscaling::v2::CrossVersionObjectReference { 0 api_version "apiVersion" 1 kind "kind" 2 name "name" } }
+record! { api::autoscaling::v2::ExternalMetricSource { 0 metric "metric" 1 target "target" } check metric target }
+record! { api::autoscaling::v2::ExternalMetricStatus { 0 current "current" 1 metric "metric" } check current metric }
+record! { api::autoscaling::v2::HPAScalingPolicy { 0 period_seconds "periodSeconds" 1 type_ "type" 2 value "value" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::autoscaling::v2::HPAScalingRules { policies "policies" select_policy "selectPolicy" stabilization_window_seconds "stabilizationWindowSeconds" } }
+record! { api::autoscaling::v2::HPAScalingRules { 0 policies "policies" 1 select_policy "selectPolicy" 2 stabilization_window_seconds "stabilizationWindowSeconds" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::autoscaling::v2::HPAScalingRules { policies "policies" select_policy "selectPolicy" stabilization_window_seconds "stabilizationWindowSeconds" tolerance "tolerance" } check tolerance }
-record! { api::autoscaling::v2::HorizontalPodAutoscaler { metadata "metadata" spec "spec" status "status" } check spec status }
+record! { api::autoscaling::v2::HPAScalingRules { 0 policies "policies" 1 select_policy "selectPolicy" 2 stabilization_window_seconds "stabilizationWindowSeconds" 3 tolerance "tolerance" } check tolerance }
+record! { api::autoscaling::v2::HorizontalPodAutoscaler { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::autoscaling::v2::HorizontalPodAutoscalerBehavior { scale_down "scaleDown" scale_up "scaleUp" } }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerBehavior { 0 scale_down "scaleDown" 1 scale_up "scaleUp" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::autoscaling::v2::HorizontalPodAutoscalerBehavior { scale_down "scaleDown" scale_up "scaleUp" } check scale_down scale_up }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerBehavior { 0 scale_down "scaleDown" 1 scale_up "scaleUp" } check scale_down scale_up }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 observed_generation "observedGeneration" 3 reason "reason" 4 status "status" 5 type_ "type" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::autoscaling::v2::HorizontalPodAutoscalerSpec { behavior "behavior" max_replicas "maxReplicas" metrics "metrics" min_replicas "minReplicas" scale_target_ref "scaleTargetRef" } check metrics }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerSpec { 0 behavior "behavior" 1 max_replicas "maxReplicas" 2 metrics "metrics" 3 min_replicas "minReplicas" 4 scale_target_ref "scaleTargetRef" } check metrics }
 #[cfg(k8s_since = "1.33")]
-record! { api::autoscaling::v2::HorizontalPodAutoscalerSpec { behavior "behavior" max_replicas "maxReplicas" metrics "metrics" min_replicas "minReplicas" scale_target_ref "scaleTargetRef" } check behavior metrics }
-record! { api::autoscaling::v2::HorizontalPodAutoscalerStatus { conditions "conditions" current_metrics "currentMetrics" current_replicas "currentReplicas" desired_replicas "desiredReplicas" last_scale_time "lastScaleTime" observed_generation "observedGeneration" } check current_metrics }
-record! { api::autoscaling::v2::MetricIdentifier { name "name" selector "selector" } check selector }
-record! { api::autoscaling::v2::MetricSpec { container_resource "containerResource" external "external" object "object" pods "pods" resource "resource" type_ "type" } check container_resource external object pods resource }
-record! { api::autoscaling::v2::MetricStatus { container_resource "containerResource" external "external" object "object" pods "pods" resource "resource" type_ "type" } check container_resource external object pods resource }
-record! { api::autoscaling::v2::MetricTarget { average_utilization "averageUtilization" average_value "averageValue" type_ "type" value "value" } check average_value value }
-record! { api::autoscaling::v2::MetricValueStatus { average_utilization "averageUtilization" average_value "averageValue" value "value" } check average_value value }
-record! { api::autoscaling::v2::ObjectMetricSource { described_object "describedObject" metric "metric" target "target" } check metric target }
-record! { api::autoscaling::v2::ObjectMetricStatus { current "current" described_object "describedObject" metric "metric" } check current metric }
-record! { api::autoscaling::v2::PodsMetricSource { metric "metric" target "target" } check metric target }
-record! { api::autoscaling::v2::PodsMetricStatus { current "current" metric "metric" } check current metric }
-record! { api::autoscaling::v2::ResourceMetricSource { name "name" target "target" } check target }
-record! { api::autoscaling::v2::ResourceMetricStatus { current "current" name "name" } check current }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerSpec { 0 behavior "behavior" 1 max_replicas "maxReplicas" 2 metrics "metrics" 3 min_replicas "minReplicas" 4 scale_target_ref "scaleTargetRef" } check behavior metrics }
+record! { api::autoscaling::v2::HorizontalPodAutoscalerStatus { 0 conditions "conditions" 1 current_metrics "currentMetrics" 2 current_replicas "currentReplicas" 3 desired_replicas "desiredReplicas" 4 last_scale_time "lastScaleTime" 5 observed_generation "observedGeneration" } check current_metrics }
+record! { api::autoscaling::v2::MetricIdentifier { 0 name "name" 1 selector "selector" } check selector }
+record! { api::autoscaling::v2::MetricSpec { 0 container_resource "containerResource" 1 external "external" 2 object "object" 3 pods "pods" 4 resource "resource" 5 type_ "type" } check container_resource external object pods resource }
+record! { api::autoscaling::v2::MetricStatus { 0 container_resource "containerResource" 1 external "external" 2 object "object" 3 pods "pods" 4 resource "resource" 5 type_ "type" } check container_resource external object pods resource }
+record! { api::autoscaling::v2::MetricTarget { 0 average_utilization "averageUtilization" 1 average_value "averageValue" 2 type_ "type" 3 value "value" } check average_value value }
+record! { api::autoscaling::v2::MetricValueStatus { 0 average_utilization "averageUtilization" 1 average_value "averageValue" 2 value "value" } check average_value value }
+record! { api::autoscaling::v2::ObjectMetricSource { 0 described_object "describedObject" 1 metric "metric" 2 target "target" } check metric target }
+record! { api::autoscaling::v2::ObjectMetricStatus { 0 current "current" 1 described_object "describedObject" 2 metric "metric" } check current metric }
+record! { api::autoscaling::v2::PodsMetricSource { 0 metric "metric" 1 target "target" } check metric target }
+record! { api::autoscaling::v2::PodsMetricStatus { 0 current "current" 1 metric "metric" } check current metric }
+record! { api::autoscaling::v2::ResourceMetricSource { 0 name "name" 1 target "target" } check target }
+record! { api::autoscaling::v2::ResourceMetricStatus { 0 current "current" 1 name "name" } check current }

@@ -4,23 +4,23 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::batch::v1::CronJob { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::batch::v1::CronJobSpec { concurrency_policy "concurrencyPolicy" failed_jobs_history_limit "failedJobsHistoryLimit" job_template "jobTemplate" schedule "schedule" starting_deadline_seconds "startingDeadlineSeconds" successful_jobs_history_limit "successfulJobsHistoryLimit" suspend "suspend" time_zone "timeZone" } check job_template }
-record! { api::batch::v1::CronJobStatus { active "active" last_schedule_time "lastScheduleTime" last_successful_time "lastSuccessfulTime" } }
-record! { api::batch::v1::Job { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::batch::v1::JobCondition { last_probe_time "lastProbeTime" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+record! { api::batch::v1::CronJob { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::batch::v1::CronJobSpec { 0 concurrency_policy "concurrencyPolicy" 1 failed_jobs_history_limit "failedJobsHistoryLimit" 2 job_template "jobTemplate" 3 schedule "schedule" 4 starting_deadline_seconds "startingDeadlineSeconds" 5 successful_jobs_history_limit "successfulJobsHistoryLimit" 6 suspend "suspend" 7 time_zone "timeZone" } check job_template }
+record! { api::batch::v1::CronJobStatus { 0 active "active" 1 last_schedule_time "lastScheduleTime" 2 last_successful_time "lastSuccessfulTime" } }
+record! { api::batch::v1::Job { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::batch::v1::JobCondition { 0 last_probe_time "lastProbeTime" 1 last_transition_time "lastTransitionTime" 2 message "message" 3 reason "reason" 4 status "status" 5 type_ "type" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::batch::v1::JobSchedulingConfiguration { disruption_mode "disruptionMode" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::batch::v1::JobSchedulingConfiguration { 0 disruption_mode "disruptionMode" 1 resource_claims "resourceClaims" 2 scheduling_constraints "schedulingConstraints" 3 scheduling_policy "schedulingPolicy" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::batch::v1::JobSpec { active_deadline_seconds "activeDeadlineSeconds" backoff_limit "backoffLimit" backoff_limit_per_index "backoffLimitPerIndex" completion_mode "completionMode" completions "completions" managed_by "managedBy" manual_selector "manualSelector" max_failed_indexes "maxFailedIndexes" parallelism "parallelism" pod_failure_policy "podFailurePolicy" pod_replacement_policy "podReplacementPolicy" selector "selector" success_policy "successPolicy" suspend "suspend" template "template" ttl_seconds_after_finished "ttlSecondsAfterFinished" } check selector template }
+record! { api::batch::v1::JobSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 backoff_limit "backoffLimit" 2 backoff_limit_per_index "backoffLimitPerIndex" 3 completion_mode "completionMode" 4 completions "completions" 5 managed_by "managedBy" 6 manual_selector "manualSelector" 7 max_failed_indexes "maxFailedIndexes" 8 parallelism "parallelism" 9 pod_failure_policy "podFailurePolicy" 10 pod_replacement_policy "podReplacementPolicy" 11 selector "selector" 12 success_policy "successPolicy" 13 suspend "suspend" 14 template "template" 15 ttl_seconds_after_finished "ttlSecondsAfterFinished" } check selector template }
 #[cfg(k8s_since = "1.37")]
-record! { api::batch::v1::JobSpec { active_deadline_seconds "activeDeadlineSeconds" backoff_limit "backoffLimit" backoff_limit_per_index "backoffLimitPerIndex" completion_mode "completionMode" completions "completions" managed_by "managedBy" manual_selector "manualSelector" max_failed_indexes "maxFailedIndexes" parallelism "parallelism" pod_failure_policy "podFailurePolicy" pod_replacement_policy "podReplacementPolicy" scheduling "scheduling" selector "selector" success_policy "successPolicy" suspend "suspend" template "template" ttl_seconds_after_finished "ttlSecondsAfterFinished" } check selector template }
-record! { api::batch::v1::JobStatus { active "active" completed_indexes "completedIndexes" completion_time "completionTime" conditions "conditions" failed "failed" failed_indexes "failedIndexes" ready "ready" start_time "startTime" succeeded "succeeded" terminating "terminating" uncounted_terminated_pods "uncountedTerminatedPods" } }
-record! { api::batch::v1::JobTemplateSpec { metadata "metadata" spec "spec" } check spec }
-record! { api::batch::v1::PodFailurePolicy { rules "rules" } }
-record! { api::batch::v1::PodFailurePolicyOnExitCodesRequirement { container_name "containerName" operator "operator" values "values" } }
-record! { api::batch::v1::PodFailurePolicyOnPodConditionsPattern { status "status" type_ "type" } }
-record! { api::batch::v1::PodFailurePolicyRule { action "action" on_exit_codes "onExitCodes" on_pod_conditions "onPodConditions" } }
-record! { api::batch::v1::SuccessPolicy { rules "rules" } }
-record! { api::batch::v1::SuccessPolicyRule { succeeded_count "succeededCount" succeeded_indexes "succeededIndexes" } }
-record! { api::batch::v1::UncountedTerminatedPods { failed "failed" succeeded "succeeded" } }
+record! { api::batch::v1::JobSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 backoff_limit "backoffLimit" 2 backoff_limit_per_index "backoffLimitPerIndex" 3 completion_mode "completionMode" 4 completions "completions" 5 managed_by "managedBy" 6 manual_selector "manualSelector" 7 max_failed_indexes "maxFailedIndexes" 8 parallelism "parallelism" 9 pod_failure_policy "podFailurePolicy" 10 pod_replacement_policy "podReplacementPolicy" 11 scheduling "scheduling" 12 selector "selector" 13 success_policy "successPolicy" 14 suspend "suspend" 15 template "template" 16 ttl_seconds_after_finished "ttlSecondsAfterFinished" } check selector template }
+record! { api::batch::v1::JobStatus { 0 active "active" 1 completed_indexes "completedIndexes" 2 completion_time "completionTime" 3 conditions "conditions" 4 failed "failed" 5 failed_indexes "failedIndexes" 6 ready "ready" 7 start_time "startTime" 8 succeeded "succeeded" 9 terminating "terminating" 10 uncounted_terminated_pods "uncountedTerminatedPods" } }
+record! { api::batch::v1::JobTemplateSpec { 0 metadata "metadata" 1 spec "spec" } check spec }
+record! { api::batch::v1::PodFailurePolicy { 0 rules "rules" } }
+record! { api::batch::v1::PodFailurePolicyOnExitCodesRequirement { 0 container_name "containerName" 1 operator "operator" 2 values "values" } }
+record! { api::batch::v1::PodFailurePolicyOnPodConditionsPattern { 0 status "status" 1 type_ "type" } }
+record! { api::batch::v1::PodFailurePolicyRule { 0 action "action" 1 on_exit_codes "onExitCodes" 2 on_pod_conditions "onPodConditions" } }
+record! { api::batch::v1::SuccessPolicy { 0 rules "rules" } }
+record! { api::batch::v1::SuccessPolicyRule { 0 succeeded_count "succeededCount" 1 succeeded_indexes "succeededIndexes" } }
+record! { api::batch::v1::UncountedTerminatedPods { 0 failed "failed" 1 succeeded "succeeded" } }

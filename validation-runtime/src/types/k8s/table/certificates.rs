@@ -4,39 +4,39 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::certificates::v1::CertificateSigningRequest { metadata "metadata" spec "spec" status "status" } }
-record! { api::certificates::v1::CertificateSigningRequestCondition { last_transition_time "lastTransitionTime" last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::certificates::v1::CertificateSigningRequestSpec { expiration_seconds "expirationSeconds" extra "extra" groups "groups" request "request" signer_name "signerName" uid "uid" usages "usages" username "username" } }
-record! { api::certificates::v1::CertificateSigningRequestStatus { certificate "certificate" conditions "conditions" } }
+record! { api::certificates::v1::CertificateSigningRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::certificates::v1::CertificateSigningRequestCondition { 0 last_transition_time "lastTransitionTime" 1 last_update_time "lastUpdateTime" 2 message "message" 3 reason "reason" 4 status "status" 5 type_ "type" } }
+record! { api::certificates::v1::CertificateSigningRequestSpec { 0 expiration_seconds "expirationSeconds" 1 extra "extra" 2 groups "groups" 3 request "request" 4 signer_name "signerName" 5 uid "uid" 6 usages "usages" 7 username "username" } }
+record! { api::certificates::v1::CertificateSigningRequestStatus { 0 certificate "certificate" 1 conditions "conditions" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::certificates::v1::ClusterTrustBundle { metadata "metadata" spec "spec" } }
+record! { api::certificates::v1::ClusterTrustBundle { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::certificates::v1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } }
+record! { api::certificates::v1::ClusterTrustBundleSpec { 0 signer_name "signerName" 1 trust_bundle "trustBundle" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::certificates::v1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::certificates::v1::PodCertificateRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::certificates::v1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pod_name "podName" pod_uid "podUID" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" stub_pkc_s10_request "stubPKCS10Request" unverified_user_annotations "unverifiedUserAnnotations" } }
+record! { api::certificates::v1::PodCertificateRequestSpec { 0 max_expiration_seconds "maxExpirationSeconds" 1 node_name "nodeName" 2 node_uid "nodeUID" 3 pod_name "podName" 4 pod_uid "podUID" 5 service_account_name "serviceAccountName" 6 service_account_uid "serviceAccountUID" 7 signer_name "signerName" 8 stub_pkc_s10_request "stubPKCS10Request" 9 unverified_user_annotations "unverifiedUserAnnotations" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::certificates::v1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions }
+record! { api::certificates::v1::PodCertificateRequestStatus { 0 begin_refresh_at "beginRefreshAt" 1 certificate_chain "certificateChain" 2 conditions "conditions" 3 not_after "notAfter" 4 not_before "notBefore" } check conditions }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::certificates::v1alpha1::ClusterTrustBundle { metadata "metadata" spec "spec" } }
+record! { api::certificates::v1alpha1::ClusterTrustBundle { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::certificates::v1alpha1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } }
+record! { api::certificates::v1alpha1::ClusterTrustBundleSpec { 0 signer_name "signerName" 1 trust_bundle "trustBundle" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
-record! { api::certificates::v1alpha1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::certificates::v1alpha1::PodCertificateRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
-record! { api::certificates::v1alpha1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" } }
+record! { api::certificates::v1alpha1::PodCertificateRequestSpec { 0 max_expiration_seconds "maxExpirationSeconds" 1 node_name "nodeName" 2 node_uid "nodeUID" 3 pkix_public_key "pkixPublicKey" 4 pod_name "podName" 5 pod_uid "podUID" 6 proof_of_possession "proofOfPossession" 7 service_account_name "serviceAccountName" 8 service_account_uid "serviceAccountUID" 9 signer_name "signerName" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
-record! { api::certificates::v1alpha1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions }
+record! { api::certificates::v1alpha1::PodCertificateRequestStatus { 0 begin_refresh_at "beginRefreshAt" 1 certificate_chain "certificateChain" 2 conditions "conditions" 3 not_after "notAfter" 4 not_before "notBefore" } check conditions }
 #[cfg(k8s_since = "1.33")]
-record! { api::certificates::v1beta1::ClusterTrustBundle { metadata "metadata" spec "spec" } }
+record! { api::certificates::v1beta1::ClusterTrustBundle { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::certificates::v1beta1::ClusterTrustBundleSpec { signer_name "signerName" trust_bundle "trustBundle" } }
+record! { api::certificates::v1beta1::ClusterTrustBundleSpec { 0 signer_name "signerName" 1 trust_bundle "trustBundle" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::certificates::v1beta1::PodCertificateRequest { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::certificates::v1beta1::PodCertificateRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::certificates::v1beta1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" unverified_user_annotations "unverifiedUserAnnotations" } }
+record! { api::certificates::v1beta1::PodCertificateRequestSpec { 0 max_expiration_seconds "maxExpirationSeconds" 1 node_name "nodeName" 2 node_uid "nodeUID" 3 pkix_public_key "pkixPublicKey" 4 pod_name "podName" 5 pod_uid "podUID" 6 proof_of_possession "proofOfPossession" 7 service_account_name "serviceAccountName" 8 service_account_uid "serviceAccountUID" 9 signer_name "signerName" 10 unverified_user_annotations "unverifiedUserAnnotations" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::certificates::v1beta1::PodCertificateRequestSpec { max_expiration_seconds "maxExpirationSeconds" node_name "nodeName" node_uid "nodeUID" pkix_public_key "pkixPublicKey" pod_name "podName" pod_uid "podUID" proof_of_possession "proofOfPossession" service_account_name "serviceAccountName" service_account_uid "serviceAccountUID" signer_name "signerName" stub_pkc_s10_request "stubPKCS10Request" unverified_user_annotations "unverifiedUserAnnotations" } }
+record! { api::certificates::v1beta1::PodCertificateRequestSpec { 0 max_expiration_seconds "maxExpirationSeconds" 1 node_name "nodeName" 2 node_uid "nodeUID" 3 pkix_public_key "pkixPublicKey" 4 pod_name "podName" 5 pod_uid "podUID" 6 proof_of_possession "proofOfPossession" 7 service_account_name "serviceAccountName" 8 service_account_uid "serviceAccountUID" 9 signer_name "signerName" 10 stub_pkc_s10_request "stubPKCS10Request" 11 unverified_user_annotations "unverifiedUserAnnotations" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::certificates::v1beta1::PodCertificateRequestStatus { begin_refresh_at "beginRefreshAt" certificate_chain "certificateChain" conditions "conditions" not_after "notAfter" not_before "notBefore" } check conditions }
+record! { api::certificates::v1beta1::PodCertificateRequestStatus { 0 begin_refresh_at "beginRefreshAt" 1 certificate_chain "certificateChain" 2 conditions "conditions" 3 not_after "notAfter" 4 not_before "notBefore" } check conditions }

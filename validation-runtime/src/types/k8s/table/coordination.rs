@@ -4,17 +4,17 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::coordination::v1::Lease { metadata "metadata" spec "spec" } }
-record! { api::coordination::v1::LeaseSpec { acquire_time "acquireTime" holder_identity "holderIdentity" lease_duration_seconds "leaseDurationSeconds" lease_transitions "leaseTransitions" preferred_holder "preferredHolder" renew_time "renewTime" strategy "strategy" } }
+record! { api::coordination::v1::Lease { 0 metadata "metadata" 1 spec "spec" } }
+record! { api::coordination::v1::LeaseSpec { 0 acquire_time "acquireTime" 1 holder_identity "holderIdentity" 2 lease_duration_seconds "leaseDurationSeconds" 3 lease_transitions "leaseTransitions" 4 preferred_holder "preferredHolder" 5 renew_time "renewTime" 6 strategy "strategy" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::coordination::v1alpha1::LeaseCandidate { metadata "metadata" spec "spec" } }
+record! { api::coordination::v1alpha1::LeaseCandidate { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::coordination::v1alpha1::LeaseCandidateSpec { binary_version "binaryVersion" emulation_version "emulationVersion" lease_name "leaseName" ping_time "pingTime" preferred_strategies "preferredStrategies" renew_time "renewTime" } }
+record! { api::coordination::v1alpha1::LeaseCandidateSpec { 0 binary_version "binaryVersion" 1 emulation_version "emulationVersion" 2 lease_name "leaseName" 3 ping_time "pingTime" 4 preferred_strategies "preferredStrategies" 5 renew_time "renewTime" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::coordination::v1alpha2::LeaseCandidate { metadata "metadata" spec "spec" } }
+record! { api::coordination::v1alpha2::LeaseCandidate { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::coordination::v1alpha2::LeaseCandidateSpec { binary_version "binaryVersion" emulation_version "emulationVersion" lease_name "leaseName" ping_time "pingTime" renew_time "renewTime" strategy "strategy" } }
+record! { api::coordination::v1alpha2::LeaseCandidateSpec { 0 binary_version "binaryVersion" 1 emulation_version "emulationVersion" 2 lease_name "leaseName" 3 ping_time "pingTime" 4 renew_time "renewTime" 5 strategy "strategy" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::coordination::v1beta1::LeaseCandidate { metadata "metadata" spec "spec" } }
+record! { api::coordination::v1beta1::LeaseCandidate { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::coordination::v1beta1::LeaseCandidateSpec { binary_version "binaryVersion" emulation_version "emulationVersion" lease_name "leaseName" ping_time "pingTime" renew_time "renewTime" strategy "strategy" } }
+record! { api::coordination::v1beta1::LeaseCandidateSpec { 0 binary_version "binaryVersion" 1 emulation_version "emulationVersion" 2 lease_name "leaseName" 3 ping_time "pingTime" 4 renew_time "renewTime" 5 strategy "strategy" } }

@@ -4,343 +4,343 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::core::v1::AWSElasticBlockStoreVolumeSource { fs_type "fsType" partition "partition" read_only "readOnly" volume_id "volumeID" } }
-record! { api::core::v1::Affinity { node_affinity "nodeAffinity" pod_affinity "podAffinity" pod_anti_affinity "podAntiAffinity" } check pod_affinity pod_anti_affinity }
-record! { api::core::v1::AppArmorProfile { localhost_profile "localhostProfile" type_ "type" } }
-record! { api::core::v1::AttachedVolume { device_path "devicePath" name "name" } }
-record! { api::core::v1::AzureDiskVolumeSource { caching_mode "cachingMode" disk_name "diskName" disk_uri "diskURI" fs_type "fsType" kind "kind" read_only "readOnly" } }
-record! { api::core::v1::AzureFilePersistentVolumeSource { read_only "readOnly" secret_name "secretName" secret_namespace "secretNamespace" share_name "shareName" } }
-record! { api::core::v1::AzureFileVolumeSource { read_only "readOnly" secret_name "secretName" share_name "shareName" } }
-record! { api::core::v1::Binding { metadata "metadata" target "target" } }
-record! { api::core::v1::CSIPersistentVolumeSource { controller_expand_secret_ref "controllerExpandSecretRef" controller_publish_secret_ref "controllerPublishSecretRef" driver "driver" fs_type "fsType" node_expand_secret_ref "nodeExpandSecretRef" node_publish_secret_ref "nodePublishSecretRef" node_stage_secret_ref "nodeStageSecretRef" read_only "readOnly" volume_attributes "volumeAttributes" volume_handle "volumeHandle" } }
-record! { api::core::v1::CSIVolumeSource { driver "driver" fs_type "fsType" node_publish_secret_ref "nodePublishSecretRef" read_only "readOnly" volume_attributes "volumeAttributes" } }
-record! { api::core::v1::Capabilities { add "add" drop "drop" } }
-record! { api::core::v1::CephFSPersistentVolumeSource { monitors "monitors" path "path" read_only "readOnly" secret_file "secretFile" secret_ref "secretRef" user "user" } }
-record! { api::core::v1::CephFSVolumeSource { monitors "monitors" path "path" read_only "readOnly" secret_file "secretFile" secret_ref "secretRef" user "user" } }
-record! { api::core::v1::CinderPersistentVolumeSource { fs_type "fsType" read_only "readOnly" secret_ref "secretRef" volume_id "volumeID" } }
-record! { api::core::v1::CinderVolumeSource { fs_type "fsType" read_only "readOnly" secret_ref "secretRef" volume_id "volumeID" } }
-record! { api::core::v1::ClientIPConfig { timeout_seconds "timeoutSeconds" } }
+record! { api::core::v1::AWSElasticBlockStoreVolumeSource { 0 fs_type "fsType" 1 partition "partition" 2 read_only "readOnly" 3 volume_id "volumeID" } }
+record! { api::core::v1::Affinity { 0 node_affinity "nodeAffinity" 1 pod_affinity "podAffinity" 2 pod_anti_affinity "podAntiAffinity" } check pod_affinity pod_anti_affinity }
+record! { api::core::v1::AppArmorProfile { 0 localhost_profile "localhostProfile" 1 type_ "type" } }
+record! { api::core::v1::AttachedVolume { 0 device_path "devicePath" 1 name "name" } }
+record! { api::core::v1::AzureDiskVolumeSource { 0 caching_mode "cachingMode" 1 disk_name "diskName" 2 disk_uri "diskURI" 3 fs_type "fsType" 4 kind "kind" 5 read_only "readOnly" } }
+record! { api::core::v1::AzureFilePersistentVolumeSource { 0 read_only "readOnly" 1 secret_name "secretName" 2 secret_namespace "secretNamespace" 3 share_name "shareName" } }
+record! { api::core::v1::AzureFileVolumeSource { 0 read_only "readOnly" 1 secret_name "secretName" 2 share_name "shareName" } }
+record! { api::core::v1::Binding { 0 metadata "metadata" 1 target "target" } }
+record! { api::core::v1::CSIPersistentVolumeSource { 0 controller_expand_secret_ref "controllerExpandSecretRef" 1 controller_publish_secret_ref "controllerPublishSecretRef" 2 driver "driver" 3 fs_type "fsType" 4 node_expand_secret_ref "nodeExpandSecretRef" 5 node_publish_secret_ref "nodePublishSecretRef" 6 node_stage_secret_ref "nodeStageSecretRef" 7 read_only "readOnly" 8 volume_attributes "volumeAttributes" 9 volume_handle "volumeHandle" } }
+record! { api::core::v1::CSIVolumeSource { 0 driver "driver" 1 fs_type "fsType" 2 node_publish_secret_ref "nodePublishSecretRef" 3 read_only "readOnly" 4 volume_attributes "volumeAttributes" } }
+record! { api::core::v1::Capabilities { 0 add "add" 1 drop "drop" } }
+record! { api::core::v1::CephFSPersistentVolumeSource { 0 monitors "monitors" 1 path "path" 2 read_only "readOnly" 3 secret_file "secretFile" 4 secret_ref "secretRef" 5 user "user" } }
+record! { api::core::v1::CephFSVolumeSource { 0 monitors "monitors" 1 path "path" 2 read_only "readOnly" 3 secret_file "secretFile" 4 secret_ref "secretRef" 5 user "user" } }
+record! { api::core::v1::CinderPersistentVolumeSource { 0 fs_type "fsType" 1 read_only "readOnly" 2 secret_ref "secretRef" 3 volume_id "volumeID" } }
+record! { api::core::v1::CinderVolumeSource { 0 fs_type "fsType" 1 read_only "readOnly" 2 secret_ref "secretRef" 3 volume_id "volumeID" } }
+record! { api::core::v1::ClientIPConfig { 0 timeout_seconds "timeoutSeconds" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::ClusterTrustBundleProjection { label_selector "labelSelector" name "name" optional "optional" path "path" signer_name "signerName" } check label_selector }
+record! { api::core::v1::ClusterTrustBundleProjection { 0 label_selector "labelSelector" 1 name "name" 2 optional "optional" 3 path "path" 4 signer_name "signerName" } check label_selector }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::ClusterTrustBundleProjection { label_selector "labelSelector" name "name" optional "optional" path "path" signer_name "signerName" user "user" } check label_selector }
-record! { api::core::v1::ComponentCondition { error "error" message "message" status "status" type_ "type" } }
-record! { api::core::v1::ComponentStatus { conditions "conditions" metadata "metadata" } }
-record! { api::core::v1::ConfigMap { binary_data "binaryData" data "data" immutable "immutable" metadata "metadata" } }
-record! { api::core::v1::ConfigMapEnvSource { name "name" optional "optional" } }
-record! { api::core::v1::ConfigMapKeySelector { key "key" name "name" optional "optional" } }
-record! { api::core::v1::ConfigMapNodeConfigSource { kubelet_config_key "kubeletConfigKey" name "name" namespace "namespace" resource_version "resourceVersion" uid "uid" } }
-record! { api::core::v1::ConfigMapProjection { items "items" name "name" optional "optional" } }
+record! { api::core::v1::ClusterTrustBundleProjection { 0 label_selector "labelSelector" 1 name "name" 2 optional "optional" 3 path "path" 4 signer_name "signerName" 5 user "user" } check label_selector }
+record! { api::core::v1::ComponentCondition { 0 error "error" 1 message "message" 2 status "status" 3 type_ "type" } }
+record! { api::core::v1::ComponentStatus { 0 conditions "conditions" 1 metadata "metadata" } }
+record! { api::core::v1::ConfigMap { 0 binary_data "binaryData" 1 data "data" 2 immutable "immutable" 3 metadata "metadata" } }
+record! { api::core::v1::ConfigMapEnvSource { 0 name "name" 1 optional "optional" } }
+record! { api::core::v1::ConfigMapKeySelector { 0 key "key" 1 name "name" 2 optional "optional" } }
+record! { api::core::v1::ConfigMapNodeConfigSource { 0 kubelet_config_key "kubeletConfigKey" 1 name "name" 2 namespace "namespace" 3 resource_version "resourceVersion" 4 uid "uid" } }
+record! { api::core::v1::ConfigMapProjection { 0 items "items" 1 name "name" 2 optional "optional" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::ConfigMapVolumeSource { default_mode "defaultMode" items "items" name "name" optional "optional" } }
+record! { api::core::v1::ConfigMapVolumeSource { 0 default_mode "defaultMode" 1 items "items" 2 name "name" 3 optional "optional" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::ConfigMapVolumeSource { default_mode "defaultMode" default_user "defaultUser" items "items" name "name" optional "optional" } }
+record! { api::core::v1::ConfigMapVolumeSource { 0 default_mode "defaultMode" 1 default_user "defaultUser" 2 items "items" 3 name "name" 4 optional "optional" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::core::v1::Container { args "args" command "command" env "env" env_from "envFrom" image "image" image_pull_policy "imagePullPolicy" lifecycle "lifecycle" liveness_probe "livenessProbe" name "name" ports "ports" readiness_probe "readinessProbe" resize_policy "resizePolicy" resources "resources" restart_policy "restartPolicy" security_context "securityContext" startup_probe "startupProbe" stdin "stdin" stdin_once "stdinOnce" termination_message_path "terminationMessagePath" termination_message_policy "terminationMessagePolicy" tty "tty" volume_devices "volumeDevices" volume_mounts "volumeMounts" working_dir "workingDir" } check env resources }
+record! { api::core::v1::Container { 0 args "args" 1 command "command" 2 env "env" 3 env_from "envFrom" 4 image "image" 5 image_pull_policy "imagePullPolicy" 6 lifecycle "lifecycle" 7 liveness_probe "livenessProbe" 8 name "name" 9 ports "ports" 10 readiness_probe "readinessProbe" 11 resize_policy "resizePolicy" 12 resources "resources" 13 restart_policy "restartPolicy" 14 security_context "securityContext" 15 startup_probe "startupProbe" 16 stdin "stdin" 17 stdin_once "stdinOnce" 18 termination_message_path "terminationMessagePath" 19 termination_message_policy "terminationMessagePolicy" 20 tty "tty" 21 volume_devices "volumeDevices" 22 volume_mounts "volumeMounts" 23 working_dir "workingDir" } check env resources }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::Container { args "args" command "command" env "env" env_from "envFrom" image "image" image_pull_policy "imagePullPolicy" lifecycle "lifecycle" liveness_probe "livenessProbe" name "name" ports "ports" readiness_probe "readinessProbe" resize_policy "resizePolicy" resources "resources" restart_policy "restartPolicy" restart_policy_rules "restartPolicyRules" security_context "securityContext" startup_probe "startupProbe" stdin "stdin" stdin_once "stdinOnce" termination_message_path "terminationMessagePath" termination_message_policy "terminationMessagePolicy" tty "tty" volume_devices "volumeDevices" volume_mounts "volumeMounts" working_dir "workingDir" } check env resources }
+record! { api::core::v1::Container { 0 args "args" 1 command "command" 2 env "env" 3 env_from "envFrom" 4 image "image" 5 image_pull_policy "imagePullPolicy" 6 lifecycle "lifecycle" 7 liveness_probe "livenessProbe" 8 name "name" 9 ports "ports" 10 readiness_probe "readinessProbe" 11 resize_policy "resizePolicy" 12 resources "resources" 13 restart_policy "restartPolicy" 14 restart_policy_rules "restartPolicyRules" 15 security_context "securityContext" 16 startup_probe "startupProbe" 17 stdin "stdin" 18 stdin_once "stdinOnce" 19 termination_message_path "terminationMessagePath" 20 termination_message_policy "terminationMessagePolicy" 21 tty "tty" 22 volume_devices "volumeDevices" 23 volume_mounts "volumeMounts" 24 working_dir "workingDir" } check env resources }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::ContainerExtendedResourceRequest { container_name "containerName" request_name "requestName" resource_name "resourceName" } }
-record! { api::core::v1::ContainerImage { names "names" size_bytes "sizeBytes" } }
-record! { api::core::v1::ContainerPort { container_port "containerPort" host_ip "hostIP" host_port "hostPort" name "name" protocol "protocol" } }
-record! { api::core::v1::ContainerResizePolicy { resource_name "resourceName" restart_policy "restartPolicy" } }
+record! { api::core::v1::ContainerExtendedResourceRequest { 0 container_name "containerName" 1 request_name "requestName" 2 resource_name "resourceName" } }
+record! { api::core::v1::ContainerImage { 0 names "names" 1 size_bytes "sizeBytes" } }
+record! { api::core::v1::ContainerPort { 0 container_port "containerPort" 1 host_ip "hostIP" 2 host_port "hostPort" 3 name "name" 4 protocol "protocol" } }
+record! { api::core::v1::ContainerResizePolicy { 0 resource_name "resourceName" 1 restart_policy "restartPolicy" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::ContainerRestartRule { action "action" exit_codes "exitCodes" } }
+record! { api::core::v1::ContainerRestartRule { 0 action "action" 1 exit_codes "exitCodes" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::ContainerRestartRuleOnExitCodes { operator "operator" values "values" } }
-record! { api::core::v1::ContainerState { running "running" terminated "terminated" waiting "waiting" } }
-record! { api::core::v1::ContainerStateRunning { started_at "startedAt" } }
-record! { api::core::v1::ContainerStateTerminated { container_id "containerID" exit_code "exitCode" finished_at "finishedAt" message "message" reason "reason" signal "signal" started_at "startedAt" } }
-record! { api::core::v1::ContainerStateWaiting { message "message" reason "reason" } }
+record! { api::core::v1::ContainerRestartRuleOnExitCodes { 0 operator "operator" 1 values "values" } }
+record! { api::core::v1::ContainerState { 0 running "running" 1 terminated "terminated" 2 waiting "waiting" } }
+record! { api::core::v1::ContainerStateRunning { 0 started_at "startedAt" } }
+record! { api::core::v1::ContainerStateTerminated { 0 container_id "containerID" 1 exit_code "exitCode" 2 finished_at "finishedAt" 3 message "message" 4 reason "reason" 5 signal "signal" 6 started_at "startedAt" } }
+record! { api::core::v1::ContainerStateWaiting { 0 message "message" 1 reason "reason" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::core::v1::ContainerStatus { allocated_resources "allocatedResources" allocated_resources_status "allocatedResourcesStatus" container_id "containerID" image "image" image_id "imageID" last_state "lastState" name "name" ready "ready" resources "resources" restart_count "restartCount" started "started" state "state" user "user" volume_mounts "volumeMounts" } check allocated_resources resources }
+record! { api::core::v1::ContainerStatus { 0 allocated_resources "allocatedResources" 1 allocated_resources_status "allocatedResourcesStatus" 2 container_id "containerID" 3 image "image" 4 image_id "imageID" 5 last_state "lastState" 6 name "name" 7 ready "ready" 8 resources "resources" 9 restart_count "restartCount" 10 started "started" 11 state "state" 12 user "user" 13 volume_mounts "volumeMounts" } check allocated_resources resources }
 #[cfg(k8s_since = "1.33")]
-record! { api::core::v1::ContainerStatus { allocated_resources "allocatedResources" allocated_resources_status "allocatedResourcesStatus" container_id "containerID" image "image" image_id "imageID" last_state "lastState" name "name" ready "ready" resources "resources" restart_count "restartCount" started "started" state "state" stop_signal "stopSignal" user "user" volume_mounts "volumeMounts" } check allocated_resources resources }
-record! { api::core::v1::ContainerUser { linux "linux" } }
-record! { api::core::v1::DaemonEndpoint { port "Port" } }
-record! { api::core::v1::DownwardAPIProjection { items "items" } check items }
+record! { api::core::v1::ContainerStatus { 0 allocated_resources "allocatedResources" 1 allocated_resources_status "allocatedResourcesStatus" 2 container_id "containerID" 3 image "image" 4 image_id "imageID" 5 last_state "lastState" 6 name "name" 7 ready "ready" 8 resources "resources" 9 restart_count "restartCount" 10 started "started" 11 state "state" 12 stop_signal "stopSignal" 13 user "user" 14 volume_mounts "volumeMounts" } check allocated_resources resources }
+record! { api::core::v1::ContainerUser { 0 linux "linux" } }
+record! { api::core::v1::DaemonEndpoint { 0 port "Port" } }
+record! { api::core::v1::DownwardAPIProjection { 0 items "items" } check items }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::DownwardAPIVolumeFile { field_ref "fieldRef" mode "mode" path "path" resource_field_ref "resourceFieldRef" } check resource_field_ref }
+record! { api::core::v1::DownwardAPIVolumeFile { 0 field_ref "fieldRef" 1 mode "mode" 2 path "path" 3 resource_field_ref "resourceFieldRef" } check resource_field_ref }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::DownwardAPIVolumeFile { field_ref "fieldRef" mode "mode" path "path" resource_field_ref "resourceFieldRef" user "user" } check resource_field_ref }
+record! { api::core::v1::DownwardAPIVolumeFile { 0 field_ref "fieldRef" 1 mode "mode" 2 path "path" 3 resource_field_ref "resourceFieldRef" 4 user "user" } check resource_field_ref }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::DownwardAPIVolumeSource { default_mode "defaultMode" items "items" } check items }
+record! { api::core::v1::DownwardAPIVolumeSource { 0 default_mode "defaultMode" 1 items "items" } check items }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::DownwardAPIVolumeSource { default_mode "defaultMode" default_user "defaultUser" items "items" } check items }
+record! { api::core::v1::DownwardAPIVolumeSource { 0 default_mode "defaultMode" 1 default_user "defaultUser" 2 items "items" } check items }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::EmptyDirVolumeSource { medium "medium" size_limit "sizeLimit" } check size_limit }
+record! { api::core::v1::EmptyDirVolumeSource { 0 medium "medium" 1 size_limit "sizeLimit" } check size_limit }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::EmptyDirVolumeSource { medium "medium" mode "mode" size_limit "sizeLimit" } check size_limit }
-record! { api::core::v1::EndpointAddress { hostname "hostname" ip "ip" node_name "nodeName" target_ref "targetRef" } }
-record! { api::core::v1::EndpointPort { app_protocol "appProtocol" name "name" port "port" protocol "protocol" } }
-record! { api::core::v1::EndpointSubset { addresses "addresses" not_ready_addresses "notReadyAddresses" ports "ports" } }
-record! { api::core::v1::Endpoints { metadata "metadata" subsets "subsets" } }
-record! { api::core::v1::EnvFromSource { config_map_ref "configMapRef" prefix "prefix" secret_ref "secretRef" } }
-record! { api::core::v1::EnvVar { name "name" value "value" value_from "valueFrom" } check value_from }
+record! { api::core::v1::EmptyDirVolumeSource { 0 medium "medium" 1 mode "mode" 2 size_limit "sizeLimit" } check size_limit }
+record! { api::core::v1::EndpointAddress { 0 hostname "hostname" 1 ip "ip" 2 node_name "nodeName" 3 target_ref "targetRef" } }
+record! { api::core::v1::EndpointPort { 0 app_protocol "appProtocol" 1 name "name" 2 port "port" 3 protocol "protocol" } }
+record! { api::core::v1::EndpointSubset { 0 addresses "addresses" 1 not_ready_addresses "notReadyAddresses" 2 ports "ports" } }
+record! { api::core::v1::Endpoints { 0 metadata "metadata" 1 subsets "subsets" } }
+record! { api::core::v1::EnvFromSource { 0 config_map_ref "configMapRef" 1 prefix "prefix" 2 secret_ref "secretRef" } }
+record! { api::core::v1::EnvVar { 0 name "name" 1 value "value" 2 value_from "valueFrom" } check value_from }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::core::v1::EnvVarSource { config_map_key_ref "configMapKeyRef" field_ref "fieldRef" resource_field_ref "resourceFieldRef" secret_key_ref "secretKeyRef" } check resource_field_ref }
+record! { api::core::v1::EnvVarSource { 0 config_map_key_ref "configMapKeyRef" 1 field_ref "fieldRef" 2 resource_field_ref "resourceFieldRef" 3 secret_key_ref "secretKeyRef" } check resource_field_ref }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::EnvVarSource { config_map_key_ref "configMapKeyRef" field_ref "fieldRef" file_key_ref "fileKeyRef" resource_field_ref "resourceFieldRef" secret_key_ref "secretKeyRef" } check resource_field_ref }
+record! { api::core::v1::EnvVarSource { 0 config_map_key_ref "configMapKeyRef" 1 field_ref "fieldRef" 2 file_key_ref "fileKeyRef" 3 resource_field_ref "resourceFieldRef" 4 secret_key_ref "secretKeyRef" } check resource_field_ref }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::core::v1::EphemeralContainer { args "args" command "command" env "env" env_from "envFrom" image "image" image_pull_policy "imagePullPolicy" lifecycle "lifecycle" liveness_probe "livenessProbe" name "name" ports "ports" readiness_probe "readinessProbe" resize_policy "resizePolicy" resources "resources" restart_policy "restartPolicy" security_context "securityContext" startup_probe "startupProbe" stdin "stdin" stdin_once "stdinOnce" target_container_name "targetContainerName" termination_message_path "terminationMessagePath" termination_message_policy "terminationMessagePolicy" tty "tty" volume_devices "volumeDevices" volume_mounts "volumeMounts" working_dir "workingDir" } check env resources }
+record! { api::core::v1::EphemeralContainer { 0 args "args" 1 command "command" 2 env "env" 3 env_from "envFrom" 4 image "image" 5 image_pull_policy "imagePullPolicy" 6 lifecycle "lifecycle" 7 liveness_probe "livenessProbe" 8 name "name" 9 ports "ports" 10 readiness_probe "readinessProbe" 11 resize_policy "resizePolicy" 12 resources "resources" 13 restart_policy "restartPolicy" 14 security_context "securityContext" 15 startup_probe "startupProbe" 16 stdin "stdin" 17 stdin_once "stdinOnce" 18 target_container_name "targetContainerName" 19 termination_message_path "terminationMessagePath" 20 termination_message_policy "terminationMessagePolicy" 21 tty "tty" 22 volume_devices "volumeDevices" 23 volume_mounts "volumeMounts" 24 working_dir "workingDir" } check env resources }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::EphemeralContainer { args "args" command "command" env "env" env_from "envFrom" image "image" image_pull_policy "imagePullPolicy" lifecycle "lifecycle" liveness_probe "livenessProbe" name "name" ports "ports" readiness_probe "readinessProbe" resize_policy "resizePolicy" resources "resources" restart_policy "restartPolicy" restart_policy_rules "restartPolicyRules" security_context "securityContext" startup_probe "startupProbe" stdin "stdin" stdin_once "stdinOnce" target_container_name "targetContainerName" termination_message_path "terminationMessagePath" termination_message_policy "terminationMessagePolicy" tty "tty" volume_devices "volumeDevices" volume_mounts "volumeMounts" working_dir "workingDir" } check env resources }
-record! { api::core::v1::EphemeralVolumeSource { volume_claim_template "volumeClaimTemplate" } check volume_claim_template }
-record! { api::core::v1::Event { action "action" count "count" event_time "eventTime" first_timestamp "firstTimestamp" involved_object "involvedObject" last_timestamp "lastTimestamp" message "message" metadata "metadata" reason "reason" related "related" reporting_component "reportingComponent" reporting_instance "reportingInstance" series "series" source "source" type_ "type" } }
-record! { api::core::v1::EventSeries { count "count" last_observed_time "lastObservedTime" } }
-record! { api::core::v1::EventSource { component "component" host "host" } }
+record! { api::core::v1::EphemeralContainer { 0 args "args" 1 command "command" 2 env "env" 3 env_from "envFrom" 4 image "image" 5 image_pull_policy "imagePullPolicy" 6 lifecycle "lifecycle" 7 liveness_probe "livenessProbe" 8 name "name" 9 ports "ports" 10 readiness_probe "readinessProbe" 11 resize_policy "resizePolicy" 12 resources "resources" 13 restart_policy "restartPolicy" 14 restart_policy_rules "restartPolicyRules" 15 security_context "securityContext" 16 startup_probe "startupProbe" 17 stdin "stdin" 18 stdin_once "stdinOnce" 19 target_container_name "targetContainerName" 20 termination_message_path "terminationMessagePath" 21 termination_message_policy "terminationMessagePolicy" 22 tty "tty" 23 volume_devices "volumeDevices" 24 volume_mounts "volumeMounts" 25 working_dir "workingDir" } check env resources }
+record! { api::core::v1::EphemeralVolumeSource { 0 volume_claim_template "volumeClaimTemplate" } check volume_claim_template }
+record! { api::core::v1::Event { 0 action "action" 1 count "count" 2 event_time "eventTime" 3 first_timestamp "firstTimestamp" 4 involved_object "involvedObject" 5 last_timestamp "lastTimestamp" 6 message "message" 7 metadata "metadata" 8 reason "reason" 9 related "related" 10 reporting_component "reportingComponent" 11 reporting_instance "reportingInstance" 12 series "series" 13 source "source" 14 type_ "type" } }
+record! { api::core::v1::EventSeries { 0 count "count" 1 last_observed_time "lastObservedTime" } }
+record! { api::core::v1::EventSource { 0 component "component" 1 host "host" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::EvictionResponder { name "name" priority "priority" } }
-record! { api::core::v1::ExecAction { command "command" } }
-record! { api::core::v1::FCVolumeSource { fs_type "fsType" lun "lun" read_only "readOnly" target_wwns "targetWWNs" wwids "wwids" } }
+record! { api::core::v1::EvictionResponder { 0 name "name" 1 priority "priority" } }
+record! { api::core::v1::ExecAction { 0 command "command" } }
+record! { api::core::v1::FCVolumeSource { 0 fs_type "fsType" 1 lun "lun" 2 read_only "readOnly" 3 target_wwns "targetWWNs" 4 wwids "wwids" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::FileKeySelector { key "key" optional "optional" path "path" volume_name "volumeName" } }
-record! { api::core::v1::FlexPersistentVolumeSource { driver "driver" fs_type "fsType" options "options" read_only "readOnly" secret_ref "secretRef" } }
-record! { api::core::v1::FlexVolumeSource { driver "driver" fs_type "fsType" options "options" read_only "readOnly" secret_ref "secretRef" } }
-record! { api::core::v1::FlockerVolumeSource { dataset_name "datasetName" dataset_uuid "datasetUUID" } }
-record! { api::core::v1::GCEPersistentDiskVolumeSource { fs_type "fsType" partition "partition" pd_name "pdName" read_only "readOnly" } }
+record! { api::core::v1::FileKeySelector { 0 key "key" 1 optional "optional" 2 path "path" 3 volume_name "volumeName" } }
+record! { api::core::v1::FlexPersistentVolumeSource { 0 driver "driver" 1 fs_type "fsType" 2 options "options" 3 read_only "readOnly" 4 secret_ref "secretRef" } }
+record! { api::core::v1::FlexVolumeSource { 0 driver "driver" 1 fs_type "fsType" 2 options "options" 3 read_only "readOnly" 4 secret_ref "secretRef" } }
+record! { api::core::v1::FlockerVolumeSource { 0 dataset_name "datasetName" 1 dataset_uuid "datasetUUID" } }
+record! { api::core::v1::GCEPersistentDiskVolumeSource { 0 fs_type "fsType" 1 partition "partition" 2 pd_name "pdName" 3 read_only "readOnly" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::GRPCAction { port "port" service "service" } }
+record! { api::core::v1::GRPCAction { 0 port "port" 1 service "service" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::GRPCAction { mode "mode" port "port" service "service" } }
-record! { api::core::v1::GitRepoVolumeSource { directory "directory" repository "repository" revision "revision" } }
-record! { api::core::v1::GlusterfsPersistentVolumeSource { endpoints "endpoints" endpoints_namespace "endpointsNamespace" path "path" read_only "readOnly" } }
-record! { api::core::v1::GlusterfsVolumeSource { endpoints "endpoints" path "path" read_only "readOnly" } }
+record! { api::core::v1::GRPCAction { 0 mode "mode" 1 port "port" 2 service "service" } }
+record! { api::core::v1::GitRepoVolumeSource { 0 directory "directory" 1 repository "repository" 2 revision "revision" } }
+record! { api::core::v1::GlusterfsPersistentVolumeSource { 0 endpoints "endpoints" 1 endpoints_namespace "endpointsNamespace" 2 path "path" 3 read_only "readOnly" } }
+record! { api::core::v1::GlusterfsVolumeSource { 0 endpoints "endpoints" 1 path "path" 2 read_only "readOnly" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::HTTPGetAction { host "host" http_headers "httpHeaders" path "path" port "port" scheme "scheme" } }
+record! { api::core::v1::HTTPGetAction { 0 host "host" 1 http_headers "httpHeaders" 2 path "path" 3 port "port" 4 scheme "scheme" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::HTTPGetAction { host "host" http_headers "httpHeaders" path "path" port "port" protocol "protocol" scheme "scheme" } }
-record! { api::core::v1::HTTPHeader { name "name" value "value" } }
-record! { api::core::v1::HostAlias { hostnames "hostnames" ip "ip" } }
-record! { api::core::v1::HostIP { ip "ip" } }
-record! { api::core::v1::HostPathVolumeSource { path "path" type_ "type" } }
-record! { api::core::v1::ISCSIPersistentVolumeSource { chap_auth_discovery "chapAuthDiscovery" chap_auth_session "chapAuthSession" fs_type "fsType" initiator_name "initiatorName" iqn "iqn" iscsi_interface "iscsiInterface" lun "lun" portals "portals" read_only "readOnly" secret_ref "secretRef" target_portal "targetPortal" } }
-record! { api::core::v1::ISCSIVolumeSource { chap_auth_discovery "chapAuthDiscovery" chap_auth_session "chapAuthSession" fs_type "fsType" initiator_name "initiatorName" iqn "iqn" iscsi_interface "iscsiInterface" lun "lun" portals "portals" read_only "readOnly" secret_ref "secretRef" target_portal "targetPortal" } }
-record! { api::core::v1::ImageVolumeSource { pull_policy "pullPolicy" reference "reference" } }
+record! { api::core::v1::HTTPGetAction { 0 host "host" 1 http_headers "httpHeaders" 2 path "path" 3 port "port" 4 protocol "protocol" 5 scheme "scheme" } }
+record! { api::core::v1::HTTPHeader { 0 name "name" 1 value "value" } }
+record! { api::core::v1::HostAlias { 0 hostnames "hostnames" 1 ip "ip" } }
+record! { api::core::v1::HostIP { 0 ip "ip" } }
+record! { api::core::v1::HostPathVolumeSource { 0 path "path" 1 type_ "type" } }
+record! { api::core::v1::ISCSIPersistentVolumeSource { 0 chap_auth_discovery "chapAuthDiscovery" 1 chap_auth_session "chapAuthSession" 2 fs_type "fsType" 3 initiator_name "initiatorName" 4 iqn "iqn" 5 iscsi_interface "iscsiInterface" 6 lun "lun" 7 portals "portals" 8 read_only "readOnly" 9 secret_ref "secretRef" 10 target_portal "targetPortal" } }
+record! { api::core::v1::ISCSIVolumeSource { 0 chap_auth_discovery "chapAuthDiscovery" 1 chap_auth_session "chapAuthSession" 2 fs_type "fsType" 3 initiator_name "initiatorName" 4 iqn "iqn" 5 iscsi_interface "iscsiInterface" 6 lun "lun" 7 portals "portals" 8 read_only "readOnly" 9 secret_ref "secretRef" 10 target_portal "targetPortal" } }
+record! { api::core::v1::ImageVolumeSource { 0 pull_policy "pullPolicy" 1 reference "reference" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::core::v1::ImageVolumeStatus { image_ref "imageRef" } }
+record! { api::core::v1::ImageVolumeStatus { 0 image_ref "imageRef" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::KeyToPath { key "key" mode "mode" path "path" } }
+record! { api::core::v1::KeyToPath { 0 key "key" 1 mode "mode" 2 path "path" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::KeyToPath { key "key" mode "mode" path "path" user "user" } }
+record! { api::core::v1::KeyToPath { 0 key "key" 1 mode "mode" 2 path "path" 3 user "user" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::core::v1::Lifecycle { post_start "postStart" pre_stop "preStop" } }
+record! { api::core::v1::Lifecycle { 0 post_start "postStart" 1 pre_stop "preStop" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::core::v1::Lifecycle { post_start "postStart" pre_stop "preStop" stop_signal "stopSignal" } }
-record! { api::core::v1::LifecycleHandler { exec "exec" http_get "httpGet" sleep "sleep" tcp_socket "tcpSocket" } }
-record! { api::core::v1::LimitRange { metadata "metadata" spec "spec" } check spec }
-record! { api::core::v1::LimitRangeItem { default "default" default_request "defaultRequest" max "max" max_limit_request_ratio "maxLimitRequestRatio" min "min" type_ "type" } check default default_request max max_limit_request_ratio min }
-record! { api::core::v1::LimitRangeSpec { limits "limits" } check limits }
-record! { api::core::v1::LinuxContainerUser { gid "gid" supplemental_groups "supplementalGroups" uid "uid" } }
-record! { api::core::v1::LoadBalancerIngress { hostname "hostname" ip "ip" ip_mode "ipMode" ports "ports" } }
-record! { api::core::v1::LoadBalancerStatus { ingress "ingress" } }
-record! { api::core::v1::LocalObjectReference { name "name" } }
-record! { api::core::v1::LocalVolumeSource { fs_type "fsType" path "path" } }
-record! { api::core::v1::ModifyVolumeStatus { status "status" target_volume_attributes_class_name "targetVolumeAttributesClassName" } }
-record! { api::core::v1::NFSVolumeSource { path "path" read_only "readOnly" server "server" } }
-record! { api::core::v1::Namespace { metadata "metadata" spec "spec" status "status" } }
-record! { api::core::v1::NamespaceCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::core::v1::NamespaceSpec { finalizers "finalizers" } }
-record! { api::core::v1::NamespaceStatus { conditions "conditions" phase "phase" } }
-record! { api::core::v1::Node { metadata "metadata" spec "spec" status "status" } check status }
-record! { api::core::v1::NodeAddress { address "address" type_ "type" } }
-record! { api::core::v1::NodeAffinity { preferred_during_scheduling_ignored_during_execution "preferredDuringSchedulingIgnoredDuringExecution" required_during_scheduling_ignored_during_execution "requiredDuringSchedulingIgnoredDuringExecution" } }
+record! { api::core::v1::Lifecycle { 0 post_start "postStart" 1 pre_stop "preStop" 2 stop_signal "stopSignal" } }
+record! { api::core::v1::LifecycleHandler { 0 exec "exec" 1 http_get "httpGet" 2 sleep "sleep" 3 tcp_socket "tcpSocket" } }
+record! { api::core::v1::LimitRange { 0 metadata "metadata" 1 spec "spec" } check spec }
+record! { api::core::v1::LimitRangeItem { 0 default "default" 1 default_request "defaultRequest" 2 max "max" 3 max_limit_request_ratio "maxLimitRequestRatio" 4 min "min" 5 type_ "type" } check default default_request max max_limit_request_ratio min }
+record! { api::core::v1::LimitRangeSpec { 0 limits "limits" } check limits }
+record! { api::core::v1::LinuxContainerUser { 0 gid "gid" 1 supplemental_groups "supplementalGroups" 2 uid "uid" } }
+record! { api::core::v1::LoadBalancerIngress { 0 hostname "hostname" 1 ip "ip" 2 ip_mode "ipMode" 3 ports "ports" } }
+record! { api::core::v1::LoadBalancerStatus { 0 ingress "ingress" } }
+record! { api::core::v1::LocalObjectReference { 0 name "name" } }
+record! { api::core::v1::LocalVolumeSource { 0 fs_type "fsType" 1 path "path" } }
+record! { api::core::v1::ModifyVolumeStatus { 0 status "status" 1 target_volume_attributes_class_name "targetVolumeAttributesClassName" } }
+record! { api::core::v1::NFSVolumeSource { 0 path "path" 1 read_only "readOnly" 2 server "server" } }
+record! { api::core::v1::Namespace { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::core::v1::NamespaceCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::core::v1::NamespaceSpec { 0 finalizers "finalizers" } }
+record! { api::core::v1::NamespaceStatus { 0 conditions "conditions" 1 phase "phase" } }
+record! { api::core::v1::Node { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
+record! { api::core::v1::NodeAddress { 0 address "address" 1 type_ "type" } }
+record! { api::core::v1::NodeAffinity { 0 preferred_during_scheduling_ignored_during_execution "preferredDuringSchedulingIgnoredDuringExecution" 1 required_during_scheduling_ignored_during_execution "requiredDuringSchedulingIgnoredDuringExecution" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::NodeAllocatableMappedResources { name "name" quantity "quantity" } check quantity }
+record! { api::core::v1::NodeAllocatableMappedResources { 0 name "name" 1 quantity "quantity" } check quantity }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::NodeAllocatableOverheadResources { name "name" per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+record! { api::core::v1::NodeAllocatableOverheadResources { 0 name "name" 1 per_container "perContainer" 2 per_pod "perPod" } check per_container per_pod }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::core::v1::NodeAllocatableResourceClaimStatus { containers "containers" resource_claim_name "resourceClaimName" resources "resources" } check resources }
+record! { api::core::v1::NodeAllocatableResourceClaimStatus { 0 containers "containers" 1 resource_claim_name "resourceClaimName" 2 resources "resources" } check resources }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::NodeAllocatableResourceClaimStatus { containers "containers" mapping "mapping" overhead "overhead" resource_claim_name "resourceClaimName" } check mapping overhead }
-record! { api::core::v1::NodeCondition { last_heartbeat_time "lastHeartbeatTime" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::core::v1::NodeConfigSource { config_map "configMap" } }
-record! { api::core::v1::NodeConfigStatus { active "active" assigned "assigned" error "error" last_known_good "lastKnownGood" } }
-record! { api::core::v1::NodeDaemonEndpoints { kubelet_endpoint "kubeletEndpoint" } }
-record! { api::core::v1::NodeFeatures { supplemental_groups_policy "supplementalGroupsPolicy" } }
+record! { api::core::v1::NodeAllocatableResourceClaimStatus { 0 containers "containers" 1 mapping "mapping" 2 overhead "overhead" 3 resource_claim_name "resourceClaimName" } check mapping overhead }
+record! { api::core::v1::NodeCondition { 0 last_heartbeat_time "lastHeartbeatTime" 1 last_transition_time "lastTransitionTime" 2 message "message" 3 reason "reason" 4 status "status" 5 type_ "type" } }
+record! { api::core::v1::NodeConfigSource { 0 config_map "configMap" } }
+record! { api::core::v1::NodeConfigStatus { 0 active "active" 1 assigned "assigned" 2 error "error" 3 last_known_good "lastKnownGood" } }
+record! { api::core::v1::NodeDaemonEndpoints { 0 kubelet_endpoint "kubeletEndpoint" } }
+record! { api::core::v1::NodeFeatures { 0 supplemental_groups_policy "supplementalGroupsPolicy" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::NodePodPreemptionPolicy { disable_resize_preemption "disableResizePreemption" } }
-record! { api::core::v1::NodeRuntimeHandler { features "features" name "name" } }
-record! { api::core::v1::NodeRuntimeHandlerFeatures { recursive_read_only_mounts "recursiveReadOnlyMounts" user_namespaces "userNamespaces" } }
-record! { api::core::v1::NodeSelector { node_selector_terms "nodeSelectorTerms" } }
-record! { api::core::v1::NodeSelectorRequirement { key "key" operator "operator" values "values" } }
-record! { api::core::v1::NodeSelectorTerm { match_expressions "matchExpressions" match_fields "matchFields" } }
+record! { api::core::v1::NodePodPreemptionPolicy { 0 disable_resize_preemption "disableResizePreemption" } }
+record! { api::core::v1::NodeRuntimeHandler { 0 features "features" 1 name "name" } }
+record! { api::core::v1::NodeRuntimeHandlerFeatures { 0 recursive_read_only_mounts "recursiveReadOnlyMounts" 1 user_namespaces "userNamespaces" } }
+record! { api::core::v1::NodeSelector { 0 node_selector_terms "nodeSelectorTerms" } }
+record! { api::core::v1::NodeSelectorRequirement { 0 key "key" 1 operator "operator" 2 values "values" } }
+record! { api::core::v1::NodeSelectorTerm { 0 match_expressions "matchExpressions" 1 match_fields "matchFields" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::NodeSpec { config_source "configSource" external_id "externalID" pod_cidr "podCIDR" pod_cidrs "podCIDRs" provider_id "providerID" taints "taints" unschedulable "unschedulable" } }
+record! { api::core::v1::NodeSpec { 0 config_source "configSource" 1 external_id "externalID" 2 pod_cidr "podCIDR" 3 pod_cidrs "podCIDRs" 4 provider_id "providerID" 5 taints "taints" 6 unschedulable "unschedulable" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::NodeSpec { config_source "configSource" external_id "externalID" pod_cidr "podCIDR" pod_cidrs "podCIDRs" pod_preemption_policy "podPreemptionPolicy" provider_id "providerID" taints "taints" unschedulable "unschedulable" } }
+record! { api::core::v1::NodeSpec { 0 config_source "configSource" 1 external_id "externalID" 2 pod_cidr "podCIDR" 3 pod_cidrs "podCIDRs" 4 pod_preemption_policy "podPreemptionPolicy" 5 provider_id "providerID" 6 taints "taints" 7 unschedulable "unschedulable" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::core::v1::NodeStatus { addresses "addresses" allocatable "allocatable" capacity "capacity" conditions "conditions" config "config" daemon_endpoints "daemonEndpoints" features "features" images "images" node_info "nodeInfo" phase "phase" runtime_handlers "runtimeHandlers" volumes_attached "volumesAttached" volumes_in_use "volumesInUse" } check allocatable capacity }
+record! { api::core::v1::NodeStatus { 0 addresses "addresses" 1 allocatable "allocatable" 2 capacity "capacity" 3 conditions "conditions" 4 config "config" 5 daemon_endpoints "daemonEndpoints" 6 features "features" 7 images "images" 8 node_info "nodeInfo" 9 phase "phase" 10 runtime_handlers "runtimeHandlers" 11 volumes_attached "volumesAttached" 12 volumes_in_use "volumesInUse" } check allocatable capacity }
 #[cfg(k8s_since = "1.35")]
-record! { api::core::v1::NodeStatus { addresses "addresses" allocatable "allocatable" capacity "capacity" conditions "conditions" config "config" daemon_endpoints "daemonEndpoints" declared_features "declaredFeatures" features "features" images "images" node_info "nodeInfo" phase "phase" runtime_handlers "runtimeHandlers" volumes_attached "volumesAttached" volumes_in_use "volumesInUse" } check allocatable capacity }
+record! { api::core::v1::NodeStatus { 0 addresses "addresses" 1 allocatable "allocatable" 2 capacity "capacity" 3 conditions "conditions" 4 config "config" 5 daemon_endpoints "daemonEndpoints" 6 declared_features "declaredFeatures" 7 features "features" 8 images "images" 9 node_info "nodeInfo" 10 phase "phase" 11 runtime_handlers "runtimeHandlers" 12 volumes_attached "volumesAttached" 13 volumes_in_use "volumesInUse" } check allocatable capacity }
 #[cfg(k8s_since = "1.33")]
-record! { api::core::v1::NodeSwapStatus { capacity "capacity" } }
+record! { api::core::v1::NodeSwapStatus { 0 capacity "capacity" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::core::v1::NodeSystemInfo { architecture "architecture" boot_id "bootID" container_runtime_version "containerRuntimeVersion" kernel_version "kernelVersion" kube_proxy_version "kubeProxyVersion" kubelet_version "kubeletVersion" machine_id "machineID" operating_system "operatingSystem" os_image "osImage" system_uuid "systemUUID" } }
+record! { api::core::v1::NodeSystemInfo { 0 architecture "architecture" 1 boot_id "bootID" 2 container_runtime_version "containerRuntimeVersion" 3 kernel_version "kernelVersion" 4 kube_proxy_version "kubeProxyVersion" 5 kubelet_version "kubeletVersion" 6 machine_id "machineID" 7 operating_system "operatingSystem" 8 os_image "osImage" 9 system_uuid "systemUUID" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
-record! { api::core::v1::NodeSystemInfo { architecture "architecture" boot_id "bootID" container_runtime_version "containerRuntimeVersion" kernel_version "kernelVersion" kube_proxy_version "kubeProxyVersion" kubelet_version "kubeletVersion" machine_id "machineID" operating_system "operatingSystem" os_image "osImage" swap "swap" system_uuid "systemUUID" } }
+record! { api::core::v1::NodeSystemInfo { 0 architecture "architecture" 1 boot_id "bootID" 2 container_runtime_version "containerRuntimeVersion" 3 kernel_version "kernelVersion" 4 kube_proxy_version "kubeProxyVersion" 5 kubelet_version "kubeletVersion" 6 machine_id "machineID" 7 operating_system "operatingSystem" 8 os_image "osImage" 9 swap "swap" 10 system_uuid "systemUUID" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::NodeSystemInfo { architecture "architecture" boot_id "bootID" container_runtime_version "containerRuntimeVersion" kernel_version "kernelVersion" kube_proxy_version "kubeProxyVersion" kubelet_version "kubeletVersion" machine_id "machineID" operating_system "operatingSystem" os_image "osImage" running_in_user_namespace "runningInUserNamespace" swap "swap" system_uuid "systemUUID" } }
-record! { api::core::v1::ObjectFieldSelector { api_version "apiVersion" field_path "fieldPath" } }
-record! { api::core::v1::ObjectReference { api_version "apiVersion" field_path "fieldPath" kind "kind" name "name" namespace "namespace" resource_version "resourceVersion" uid "uid" } }
-record! { api::core::v1::PersistentVolume { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::core::v1::PersistentVolumeClaim { metadata "metadata" spec "spec" status "status" } check spec status }
-record! { api::core::v1::PersistentVolumeClaimCondition { last_probe_time "lastProbeTime" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::core::v1::PersistentVolumeClaimSpec { access_modes "accessModes" data_source "dataSource" data_source_ref "dataSourceRef" resources "resources" selector "selector" storage_class_name "storageClassName" volume_attributes_class_name "volumeAttributesClassName" volume_mode "volumeMode" volume_name "volumeName" } check resources selector }
+record! { api::core::v1::NodeSystemInfo { 0 architecture "architecture" 1 boot_id "bootID" 2 container_runtime_version "containerRuntimeVersion" 3 kernel_version "kernelVersion" 4 kube_proxy_version "kubeProxyVersion" 5 kubelet_version "kubeletVersion" 6 machine_id "machineID" 7 operating_system "operatingSystem" 8 os_image "osImage" 9 running_in_user_namespace "runningInUserNamespace" 10 swap "swap" 11 system_uuid "systemUUID" } }
+record! { api::core::v1::ObjectFieldSelector { 0 api_version "apiVersion" 1 field_path "fieldPath" } }
+record! { api::core::v1::ObjectReference { 0 api_version "apiVersion" 1 field_path "fieldPath" 2 kind "kind" 3 name "name" 4 namespace "namespace" 5 resource_version "resourceVersion" 6 uid "uid" } }
+record! { api::core::v1::PersistentVolume { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::core::v1::PersistentVolumeClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
+record! { api::core::v1::PersistentVolumeClaimCondition { 0 last_probe_time "lastProbeTime" 1 last_transition_time "lastTransitionTime" 2 message "message" 3 reason "reason" 4 status "status" 5 type_ "type" } }
+record! { api::core::v1::PersistentVolumeClaimSpec { 0 access_modes "accessModes" 1 data_source "dataSource" 2 data_source_ref "dataSourceRef" 3 resources "resources" 4 selector "selector" 5 storage_class_name "storageClassName" 6 volume_attributes_class_name "volumeAttributesClassName" 7 volume_mode "volumeMode" 8 volume_name "volumeName" } check resources selector }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::PersistentVolumeClaimStatus { access_modes "accessModes" allocated_resource_statuses "allocatedResourceStatuses" allocated_resources "allocatedResources" capacity "capacity" conditions "conditions" current_volume_attributes_class_name "currentVolumeAttributesClassName" modify_volume_status "modifyVolumeStatus" phase "phase" } check allocated_resources capacity }
+record! { api::core::v1::PersistentVolumeClaimStatus { 0 access_modes "accessModes" 1 allocated_resource_statuses "allocatedResourceStatuses" 2 allocated_resources "allocatedResources" 3 capacity "capacity" 4 conditions "conditions" 5 current_volume_attributes_class_name "currentVolumeAttributesClassName" 6 modify_volume_status "modifyVolumeStatus" 7 phase "phase" } check allocated_resources capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::PersistentVolumeClaimStatus { access_modes "accessModes" allocated_resource_statuses "allocatedResourceStatuses" allocated_resources "allocatedResources" capacity "capacity" conditions "conditions" current_volume_attributes_class_name "currentVolumeAttributesClassName" health_status "healthStatus" modify_volume_status "modifyVolumeStatus" phase "phase" } check allocated_resources capacity }
-record! { api::core::v1::PersistentVolumeClaimTemplate { metadata "metadata" spec "spec" } check spec }
-record! { api::core::v1::PersistentVolumeClaimVolumeSource { claim_name "claimName" read_only "readOnly" } }
-record! { api::core::v1::PersistentVolumeSpec { access_modes "accessModes" aws_elastic_block_store "awsElasticBlockStore" azure_disk "azureDisk" azure_file "azureFile" capacity "capacity" cephfs "cephfs" cinder "cinder" claim_ref "claimRef" csi "csi" fc "fc" flex_volume "flexVolume" flocker "flocker" gce_persistent_disk "gcePersistentDisk" glusterfs "glusterfs" host_path "hostPath" iscsi "iscsi" local "local" mount_options "mountOptions" nfs "nfs" node_affinity "nodeAffinity" persistent_volume_reclaim_policy "persistentVolumeReclaimPolicy" photon_persistent_disk "photonPersistentDisk" portworx_volume "portworxVolume" quobyte "quobyte" rbd "rbd" scale_io "scaleIO" storage_class_name "storageClassName" storageos "storageos" volume_attributes_class_name "volumeAttributesClassName" volume_mode "volumeMode" vsphere_volume "vsphereVolume" } check capacity }
-record! { api::core::v1::PersistentVolumeStatus { last_phase_transition_time "lastPhaseTransitionTime" message "message" phase "phase" reason "reason" } }
-record! { api::core::v1::PhotonPersistentDiskVolumeSource { fs_type "fsType" pd_id "pdID" } }
-record! { api::core::v1::Pod { metadata "metadata" spec "spec" status "status" } check spec status }
-record! { api::core::v1::PodAffinity { preferred_during_scheduling_ignored_during_execution "preferredDuringSchedulingIgnoredDuringExecution" required_during_scheduling_ignored_during_execution "requiredDuringSchedulingIgnoredDuringExecution" } check preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution }
-record! { api::core::v1::PodAffinityTerm { label_selector "labelSelector" match_label_keys "matchLabelKeys" mismatch_label_keys "mismatchLabelKeys" namespace_selector "namespaceSelector" namespaces "namespaces" topology_key "topologyKey" } check label_selector namespace_selector }
-record! { api::core::v1::PodAntiAffinity { preferred_during_scheduling_ignored_during_execution "preferredDuringSchedulingIgnoredDuringExecution" required_during_scheduling_ignored_during_execution "requiredDuringSchedulingIgnoredDuringExecution" } check preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution }
+record! { api::core::v1::PersistentVolumeClaimStatus { 0 access_modes "accessModes" 1 allocated_resource_statuses "allocatedResourceStatuses" 2 allocated_resources "allocatedResources" 3 capacity "capacity" 4 conditions "conditions" 5 current_volume_attributes_class_name "currentVolumeAttributesClassName" 6 health_status "healthStatus" 7 modify_volume_status "modifyVolumeStatus" 8 phase "phase" } check allocated_resources capacity }
+record! { api::core::v1::PersistentVolumeClaimTemplate { 0 metadata "metadata" 1 spec "spec" } check spec }
+record! { api::core::v1::PersistentVolumeClaimVolumeSource { 0 claim_name "claimName" 1 read_only "readOnly" } }
+record! { api::core::v1::PersistentVolumeSpec { 0 access_modes "accessModes" 1 aws_elastic_block_store "awsElasticBlockStore" 2 azure_disk "azureDisk" 3 azure_file "azureFile" 4 capacity "capacity" 5 cephfs "cephfs" 6 cinder "cinder" 7 claim_ref "claimRef" 8 csi "csi" 9 fc "fc" 10 flex_volume "flexVolume" 11 flocker "flocker" 12 gce_persistent_disk "gcePersistentDisk" 13 glusterfs "glusterfs" 14 host_path "hostPath" 15 iscsi "iscsi" 16 local "local" 17 mount_options "mountOptions" 18 nfs "nfs" 19 node_affinity "nodeAffinity" 20 persistent_volume_reclaim_policy "persistentVolumeReclaimPolicy" 21 photon_persistent_disk "photonPersistentDisk" 22 portworx_volume "portworxVolume" 23 quobyte "quobyte" 24 rbd "rbd" 25 scale_io "scaleIO" 26 storage_class_name "storageClassName" 27 storageos "storageos" 28 volume_attributes_class_name "volumeAttributesClassName" 29 volume_mode "volumeMode" 30 vsphere_volume "vsphereVolume" } check capacity }
+record! { api::core::v1::PersistentVolumeStatus { 0 last_phase_transition_time "lastPhaseTransitionTime" 1 message "message" 2 phase "phase" 3 reason "reason" } }
+record! { api::core::v1::PhotonPersistentDiskVolumeSource { 0 fs_type "fsType" 1 pd_id "pdID" } }
+record! { api::core::v1::Pod { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
+record! { api::core::v1::PodAffinity { 0 preferred_during_scheduling_ignored_during_execution "preferredDuringSchedulingIgnoredDuringExecution" 1 required_during_scheduling_ignored_during_execution "requiredDuringSchedulingIgnoredDuringExecution" } check preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution }
+record! { api::core::v1::PodAffinityTerm { 0 label_selector "labelSelector" 1 match_label_keys "matchLabelKeys" 2 mismatch_label_keys "mismatchLabelKeys" 3 namespace_selector "namespaceSelector" 4 namespaces "namespaces" 5 topology_key "topologyKey" } check label_selector namespace_selector }
+record! { api::core::v1::PodAntiAffinity { 0 preferred_during_scheduling_ignored_during_execution "preferredDuringSchedulingIgnoredDuringExecution" 1 required_during_scheduling_ignored_during_execution "requiredDuringSchedulingIgnoredDuringExecution" } check preferred_during_scheduling_ignored_during_execution required_during_scheduling_ignored_during_execution }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
-record! { api::core::v1::PodCertificateProjection { certificate_chain_path "certificateChainPath" credential_bundle_path "credentialBundlePath" key_path "keyPath" key_type "keyType" max_expiration_seconds "maxExpirationSeconds" signer_name "signerName" } }
+record! { api::core::v1::PodCertificateProjection { 0 certificate_chain_path "certificateChainPath" 1 credential_bundle_path "credentialBundlePath" 2 key_path "keyPath" 3 key_type "keyType" 4 max_expiration_seconds "maxExpirationSeconds" 5 signer_name "signerName" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.37")))]
-record! { api::core::v1::PodCertificateProjection { certificate_chain_path "certificateChainPath" credential_bundle_path "credentialBundlePath" key_path "keyPath" key_type "keyType" max_expiration_seconds "maxExpirationSeconds" signer_name "signerName" user_annotations "userAnnotations" } }
+record! { api::core::v1::PodCertificateProjection { 0 certificate_chain_path "certificateChainPath" 1 credential_bundle_path "credentialBundlePath" 2 key_path "keyPath" 3 key_type "keyType" 4 max_expiration_seconds "maxExpirationSeconds" 5 signer_name "signerName" 6 user_annotations "userAnnotations" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::PodCertificateProjection { certificate_chain_path "certificateChainPath" credential_bundle_path "credentialBundlePath" key_path "keyPath" key_type "keyType" max_expiration_seconds "maxExpirationSeconds" signer_name "signerName" user "user" user_annotations "userAnnotations" } }
+record! { api::core::v1::PodCertificateProjection { 0 certificate_chain_path "certificateChainPath" 1 credential_bundle_path "credentialBundlePath" 2 key_path "keyPath" 3 key_type "keyType" 4 max_expiration_seconds "maxExpirationSeconds" 5 signer_name "signerName" 6 user "user" 7 user_annotations "userAnnotations" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::core::v1::PodCondition { last_probe_time "lastProbeTime" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+record! { api::core::v1::PodCondition { 0 last_probe_time "lastProbeTime" 1 last_transition_time "lastTransitionTime" 2 message "message" 3 reason "reason" 4 status "status" 5 type_ "type" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::core::v1::PodCondition { last_probe_time "lastProbeTime" last_transition_time "lastTransitionTime" message "message" observed_generation "observedGeneration" reason "reason" status "status" type_ "type" } }
-record! { api::core::v1::PodDNSConfig { nameservers "nameservers" options "options" searches "searches" } }
-record! { api::core::v1::PodDNSConfigOption { name "name" value "value" } }
+record! { api::core::v1::PodCondition { 0 last_probe_time "lastProbeTime" 1 last_transition_time "lastTransitionTime" 2 message "message" 3 observed_generation "observedGeneration" 4 reason "reason" 5 status "status" 6 type_ "type" } }
+record! { api::core::v1::PodDNSConfig { 0 nameservers "nameservers" 1 options "options" 2 searches "searches" } }
+record! { api::core::v1::PodDNSConfigOption { 0 name "name" 1 value "value" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::PodExtendedResourceClaimStatus { request_mappings "requestMappings" resource_claim_name "resourceClaimName" } }
-record! { api::core::v1::PodIP { ip "ip" } }
-record! { api::core::v1::PodOS { name "name" } }
-record! { api::core::v1::PodReadinessGate { condition_type "conditionType" } }
-record! { api::core::v1::PodResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
-record! { api::core::v1::PodResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
-record! { api::core::v1::PodSchedulingGate { name "name" } }
+record! { api::core::v1::PodExtendedResourceClaimStatus { 0 request_mappings "requestMappings" 1 resource_claim_name "resourceClaimName" } }
+record! { api::core::v1::PodIP { 0 ip "ip" } }
+record! { api::core::v1::PodOS { 0 name "name" } }
+record! { api::core::v1::PodReadinessGate { 0 condition_type "conditionType" } }
+record! { api::core::v1::PodResourceClaim { 0 name "name" 1 resource_claim_name "resourceClaimName" 2 resource_claim_template_name "resourceClaimTemplateName" } }
+record! { api::core::v1::PodResourceClaimStatus { 0 name "name" 1 resource_claim_name "resourceClaimName" } }
+record! { api::core::v1::PodSchedulingGate { 0 name "name" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::core::v1::PodSchedulingGroup { pod_group_name "podGroupName" } }
+record! { api::core::v1::PodSchedulingGroup { 0 pod_group_name "podGroupName" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::core::v1::PodSecurityContext { app_armor_profile "appArmorProfile" fs_group "fsGroup" fs_group_change_policy "fsGroupChangePolicy" run_as_group "runAsGroup" run_as_non_root "runAsNonRoot" run_as_user "runAsUser" se_linux_options "seLinuxOptions" seccomp_profile "seccompProfile" supplemental_groups "supplementalGroups" supplemental_groups_policy "supplementalGroupsPolicy" sysctls "sysctls" windows_options "windowsOptions" } }
+record! { api::core::v1::PodSecurityContext { 0 app_armor_profile "appArmorProfile" 1 fs_group "fsGroup" 2 fs_group_change_policy "fsGroupChangePolicy" 3 run_as_group "runAsGroup" 4 run_as_non_root "runAsNonRoot" 5 run_as_user "runAsUser" 6 se_linux_options "seLinuxOptions" 7 seccomp_profile "seccompProfile" 8 supplemental_groups "supplementalGroups" 9 supplemental_groups_policy "supplementalGroupsPolicy" 10 sysctls "sysctls" 11 windows_options "windowsOptions" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::core::v1::PodSecurityContext { app_armor_profile "appArmorProfile" fs_group "fsGroup" fs_group_change_policy "fsGroupChangePolicy" run_as_group "runAsGroup" run_as_non_root "runAsNonRoot" run_as_user "runAsUser" se_linux_change_policy "seLinuxChangePolicy" se_linux_options "seLinuxOptions" seccomp_profile "seccompProfile" supplemental_groups "supplementalGroups" supplemental_groups_policy "supplementalGroupsPolicy" sysctls "sysctls" windows_options "windowsOptions" } }
+record! { api::core::v1::PodSecurityContext { 0 app_armor_profile "appArmorProfile" 1 fs_group "fsGroup" 2 fs_group_change_policy "fsGroupChangePolicy" 3 run_as_group "runAsGroup" 4 run_as_non_root "runAsNonRoot" 5 run_as_user "runAsUser" 6 se_linux_change_policy "seLinuxChangePolicy" 7 se_linux_options "seLinuxOptions" 8 seccomp_profile "seccompProfile" 9 supplemental_groups "supplementalGroups" 10 supplemental_groups_policy "supplementalGroupsPolicy" 11 sysctls "sysctls" 12 windows_options "windowsOptions" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::core::v1::PodSpec { active_deadline_seconds "activeDeadlineSeconds" affinity "affinity" automount_service_account_token "automountServiceAccountToken" containers "containers" dns_config "dnsConfig" dns_policy "dnsPolicy" enable_service_links "enableServiceLinks" ephemeral_containers "ephemeralContainers" host_aliases "hostAliases" host_ipc "hostIPC" host_network "hostNetwork" host_pid "hostPID" host_users "hostUsers" hostname "hostname" image_pull_secrets "imagePullSecrets" init_containers "initContainers" node_name "nodeName" node_selector "nodeSelector" os "os" overhead "overhead" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" readiness_gates "readinessGates" resource_claims "resourceClaims" restart_policy "restartPolicy" runtime_class_name "runtimeClassName" scheduler_name "schedulerName" scheduling_gates "schedulingGates" security_context "securityContext" service_account "serviceAccount" service_account_name "serviceAccountName" set_hostname_as_fqdn "setHostnameAsFQDN" share_process_namespace "shareProcessNamespace" subdomain "subdomain" termination_grace_period_seconds "terminationGracePeriodSeconds" tolerations "tolerations" topology_spread_constraints "topologySpreadConstraints" volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead topology_spread_constraints volumes }
+record! { api::core::v1::PodSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 affinity "affinity" 2 automount_service_account_token "automountServiceAccountToken" 3 containers "containers" 4 dns_config "dnsConfig" 5 dns_policy "dnsPolicy" 6 enable_service_links "enableServiceLinks" 7 ephemeral_containers "ephemeralContainers" 8 host_aliases "hostAliases" 9 host_ipc "hostIPC" 10 host_network "hostNetwork" 11 host_pid "hostPID" 12 host_users "hostUsers" 13 hostname "hostname" 14 image_pull_secrets "imagePullSecrets" 15 init_containers "initContainers" 16 node_name "nodeName" 17 node_selector "nodeSelector" 18 os "os" 19 overhead "overhead" 20 preemption_policy "preemptionPolicy" 21 priority "priority" 22 priority_class_name "priorityClassName" 23 readiness_gates "readinessGates" 24 resource_claims "resourceClaims" 25 restart_policy "restartPolicy" 26 runtime_class_name "runtimeClassName" 27 scheduler_name "schedulerName" 28 scheduling_gates "schedulingGates" 29 security_context "securityContext" 30 service_account "serviceAccount" 31 service_account_name "serviceAccountName" 32 set_hostname_as_fqdn "setHostnameAsFQDN" 33 share_process_namespace "shareProcessNamespace" 34 subdomain "subdomain" 35 termination_grace_period_seconds "terminationGracePeriodSeconds" 36 tolerations "tolerations" 37 topology_spread_constraints "topologySpreadConstraints" 38 volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead topology_spread_constraints volumes }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::core::v1::PodSpec { active_deadline_seconds "activeDeadlineSeconds" affinity "affinity" automount_service_account_token "automountServiceAccountToken" containers "containers" dns_config "dnsConfig" dns_policy "dnsPolicy" enable_service_links "enableServiceLinks" ephemeral_containers "ephemeralContainers" host_aliases "hostAliases" host_ipc "hostIPC" host_network "hostNetwork" host_pid "hostPID" host_users "hostUsers" hostname "hostname" image_pull_secrets "imagePullSecrets" init_containers "initContainers" node_name "nodeName" node_selector "nodeSelector" os "os" overhead "overhead" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" readiness_gates "readinessGates" resource_claims "resourceClaims" resources "resources" restart_policy "restartPolicy" runtime_class_name "runtimeClassName" scheduler_name "schedulerName" scheduling_gates "schedulingGates" security_context "securityContext" service_account "serviceAccount" service_account_name "serviceAccountName" set_hostname_as_fqdn "setHostnameAsFQDN" share_process_namespace "shareProcessNamespace" subdomain "subdomain" termination_grace_period_seconds "terminationGracePeriodSeconds" tolerations "tolerations" topology_spread_constraints "topologySpreadConstraints" volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
+record! { api::core::v1::PodSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 affinity "affinity" 2 automount_service_account_token "automountServiceAccountToken" 3 containers "containers" 4 dns_config "dnsConfig" 5 dns_policy "dnsPolicy" 6 enable_service_links "enableServiceLinks" 7 ephemeral_containers "ephemeralContainers" 8 host_aliases "hostAliases" 9 host_ipc "hostIPC" 10 host_network "hostNetwork" 11 host_pid "hostPID" 12 host_users "hostUsers" 13 hostname "hostname" 14 image_pull_secrets "imagePullSecrets" 15 init_containers "initContainers" 16 node_name "nodeName" 17 node_selector "nodeSelector" 18 os "os" 19 overhead "overhead" 20 preemption_policy "preemptionPolicy" 21 priority "priority" 22 priority_class_name "priorityClassName" 23 readiness_gates "readinessGates" 24 resource_claims "resourceClaims" 25 resources "resources" 26 restart_policy "restartPolicy" 27 runtime_class_name "runtimeClassName" 28 scheduler_name "schedulerName" 29 scheduling_gates "schedulingGates" 30 security_context "securityContext" 31 service_account "serviceAccount" 32 service_account_name "serviceAccountName" 33 set_hostname_as_fqdn "setHostnameAsFQDN" 34 share_process_namespace "shareProcessNamespace" 35 subdomain "subdomain" 36 termination_grace_period_seconds "terminationGracePeriodSeconds" 37 tolerations "tolerations" 38 topology_spread_constraints "topologySpreadConstraints" 39 volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
-record! { api::core::v1::PodSpec { active_deadline_seconds "activeDeadlineSeconds" affinity "affinity" automount_service_account_token "automountServiceAccountToken" containers "containers" dns_config "dnsConfig" dns_policy "dnsPolicy" enable_service_links "enableServiceLinks" ephemeral_containers "ephemeralContainers" host_aliases "hostAliases" host_ipc "hostIPC" host_network "hostNetwork" host_pid "hostPID" host_users "hostUsers" hostname "hostname" hostname_override "hostnameOverride" image_pull_secrets "imagePullSecrets" init_containers "initContainers" node_name "nodeName" node_selector "nodeSelector" os "os" overhead "overhead" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" readiness_gates "readinessGates" resource_claims "resourceClaims" resources "resources" restart_policy "restartPolicy" runtime_class_name "runtimeClassName" scheduler_name "schedulerName" scheduling_gates "schedulingGates" security_context "securityContext" service_account "serviceAccount" service_account_name "serviceAccountName" set_hostname_as_fqdn "setHostnameAsFQDN" share_process_namespace "shareProcessNamespace" subdomain "subdomain" termination_grace_period_seconds "terminationGracePeriodSeconds" tolerations "tolerations" topology_spread_constraints "topologySpreadConstraints" volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
+record! { api::core::v1::PodSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 affinity "affinity" 2 automount_service_account_token "automountServiceAccountToken" 3 containers "containers" 4 dns_config "dnsConfig" 5 dns_policy "dnsPolicy" 6 enable_service_links "enableServiceLinks" 7 ephemeral_containers "ephemeralContainers" 8 host_aliases "hostAliases" 9 host_ipc "hostIPC" 10 host_network "hostNetwork" 11 host_pid "hostPID" 12 host_users "hostUsers" 13 hostname "hostname" 14 hostname_override "hostnameOverride" 15 image_pull_secrets "imagePullSecrets" 16 init_containers "initContainers" 17 node_name "nodeName" 18 node_selector "nodeSelector" 19 os "os" 20 overhead "overhead" 21 preemption_policy "preemptionPolicy" 22 priority "priority" 23 priority_class_name "priorityClassName" 24 readiness_gates "readinessGates" 25 resource_claims "resourceClaims" 26 resources "resources" 27 restart_policy "restartPolicy" 28 runtime_class_name "runtimeClassName" 29 scheduler_name "schedulerName" 30 scheduling_gates "schedulingGates" 31 security_context "securityContext" 32 service_account "serviceAccount" 33 service_account_name "serviceAccountName" 34 set_hostname_as_fqdn "setHostnameAsFQDN" 35 share_process_namespace "shareProcessNamespace" 36 subdomain "subdomain" 37 termination_grace_period_seconds "terminationGracePeriodSeconds" 38 tolerations "tolerations" 39 topology_spread_constraints "topologySpreadConstraints" 40 volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::core::v1::PodSpec { active_deadline_seconds "activeDeadlineSeconds" affinity "affinity" automount_service_account_token "automountServiceAccountToken" containers "containers" dns_config "dnsConfig" dns_policy "dnsPolicy" enable_service_links "enableServiceLinks" ephemeral_containers "ephemeralContainers" host_aliases "hostAliases" host_ipc "hostIPC" host_network "hostNetwork" host_pid "hostPID" host_users "hostUsers" hostname "hostname" hostname_override "hostnameOverride" image_pull_secrets "imagePullSecrets" init_containers "initContainers" node_name "nodeName" node_selector "nodeSelector" os "os" overhead "overhead" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" readiness_gates "readinessGates" resource_claims "resourceClaims" resources "resources" restart_policy "restartPolicy" runtime_class_name "runtimeClassName" scheduler_name "schedulerName" scheduling_gates "schedulingGates" security_context "securityContext" service_account "serviceAccount" service_account_name "serviceAccountName" set_hostname_as_fqdn "setHostnameAsFQDN" share_process_namespace "shareProcessNamespace" subdomain "subdomain" termination_grace_period_seconds "terminationGracePeriodSeconds" tolerations "tolerations" topology_spread_constraints "topologySpreadConstraints" volumes "volumes" workload_ref "workloadRef" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
+record! { api::core::v1::PodSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 affinity "affinity" 2 automount_service_account_token "automountServiceAccountToken" 3 containers "containers" 4 dns_config "dnsConfig" 5 dns_policy "dnsPolicy" 6 enable_service_links "enableServiceLinks" 7 ephemeral_containers "ephemeralContainers" 8 host_aliases "hostAliases" 9 host_ipc "hostIPC" 10 host_network "hostNetwork" 11 host_pid "hostPID" 12 host_users "hostUsers" 13 hostname "hostname" 14 hostname_override "hostnameOverride" 15 image_pull_secrets "imagePullSecrets" 16 init_containers "initContainers" 17 node_name "nodeName" 18 node_selector "nodeSelector" 19 os "os" 20 overhead "overhead" 21 preemption_policy "preemptionPolicy" 22 priority "priority" 23 priority_class_name "priorityClassName" 24 readiness_gates "readinessGates" 25 resource_claims "resourceClaims" 26 resources "resources" 27 restart_policy "restartPolicy" 28 runtime_class_name "runtimeClassName" 29 scheduler_name "schedulerName" 30 scheduling_gates "schedulingGates" 31 security_context "securityContext" 32 service_account "serviceAccount" 33 service_account_name "serviceAccountName" 34 set_hostname_as_fqdn "setHostnameAsFQDN" 35 share_process_namespace "shareProcessNamespace" 36 subdomain "subdomain" 37 termination_grace_period_seconds "terminationGracePeriodSeconds" 38 tolerations "tolerations" 39 topology_spread_constraints "topologySpreadConstraints" 40 volumes "volumes" 41 workload_ref "workloadRef" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::core::v1::PodSpec { active_deadline_seconds "activeDeadlineSeconds" affinity "affinity" automount_service_account_token "automountServiceAccountToken" containers "containers" dns_config "dnsConfig" dns_policy "dnsPolicy" enable_service_links "enableServiceLinks" ephemeral_containers "ephemeralContainers" host_aliases "hostAliases" host_ipc "hostIPC" host_network "hostNetwork" host_pid "hostPID" host_users "hostUsers" hostname "hostname" hostname_override "hostnameOverride" image_pull_secrets "imagePullSecrets" init_containers "initContainers" node_name "nodeName" node_selector "nodeSelector" os "os" overhead "overhead" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" readiness_gates "readinessGates" resource_claims "resourceClaims" resources "resources" restart_policy "restartPolicy" runtime_class_name "runtimeClassName" scheduler_name "schedulerName" scheduling_gates "schedulingGates" scheduling_group "schedulingGroup" security_context "securityContext" service_account "serviceAccount" service_account_name "serviceAccountName" set_hostname_as_fqdn "setHostnameAsFQDN" share_process_namespace "shareProcessNamespace" subdomain "subdomain" termination_grace_period_seconds "terminationGracePeriodSeconds" tolerations "tolerations" topology_spread_constraints "topologySpreadConstraints" volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
+record! { api::core::v1::PodSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 affinity "affinity" 2 automount_service_account_token "automountServiceAccountToken" 3 containers "containers" 4 dns_config "dnsConfig" 5 dns_policy "dnsPolicy" 6 enable_service_links "enableServiceLinks" 7 ephemeral_containers "ephemeralContainers" 8 host_aliases "hostAliases" 9 host_ipc "hostIPC" 10 host_network "hostNetwork" 11 host_pid "hostPID" 12 host_users "hostUsers" 13 hostname "hostname" 14 hostname_override "hostnameOverride" 15 image_pull_secrets "imagePullSecrets" 16 init_containers "initContainers" 17 node_name "nodeName" 18 node_selector "nodeSelector" 19 os "os" 20 overhead "overhead" 21 preemption_policy "preemptionPolicy" 22 priority "priority" 23 priority_class_name "priorityClassName" 24 readiness_gates "readinessGates" 25 resource_claims "resourceClaims" 26 resources "resources" 27 restart_policy "restartPolicy" 28 runtime_class_name "runtimeClassName" 29 scheduler_name "schedulerName" 30 scheduling_gates "schedulingGates" 31 scheduling_group "schedulingGroup" 32 security_context "securityContext" 33 service_account "serviceAccount" 34 service_account_name "serviceAccountName" 35 set_hostname_as_fqdn "setHostnameAsFQDN" 36 share_process_namespace "shareProcessNamespace" 37 subdomain "subdomain" 38 termination_grace_period_seconds "terminationGracePeriodSeconds" 39 tolerations "tolerations" 40 topology_spread_constraints "topologySpreadConstraints" 41 volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::PodSpec { active_deadline_seconds "activeDeadlineSeconds" affinity "affinity" automount_service_account_token "automountServiceAccountToken" containers "containers" dns_config "dnsConfig" dns_policy "dnsPolicy" enable_service_links "enableServiceLinks" ephemeral_containers "ephemeralContainers" eviction_responders "evictionResponders" host_aliases "hostAliases" host_ipc "hostIPC" host_network "hostNetwork" host_pid "hostPID" host_users "hostUsers" hostname "hostname" hostname_override "hostnameOverride" image_pull_secrets "imagePullSecrets" init_containers "initContainers" node_name "nodeName" node_selector "nodeSelector" os "os" overhead "overhead" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" readiness_gates "readinessGates" resource_claims "resourceClaims" resources "resources" restart_policy "restartPolicy" runtime_class_name "runtimeClassName" scheduler_name "schedulerName" scheduling_gates "schedulingGates" scheduling_group "schedulingGroup" security_context "securityContext" service_account "serviceAccount" service_account_name "serviceAccountName" set_hostname_as_fqdn "setHostnameAsFQDN" share_process_namespace "shareProcessNamespace" subdomain "subdomain" termination_grace_period_seconds "terminationGracePeriodSeconds" tolerations "tolerations" topology_spread_constraints "topologySpreadConstraints" volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
+record! { api::core::v1::PodSpec { 0 active_deadline_seconds "activeDeadlineSeconds" 1 affinity "affinity" 2 automount_service_account_token "automountServiceAccountToken" 3 containers "containers" 4 dns_config "dnsConfig" 5 dns_policy "dnsPolicy" 6 enable_service_links "enableServiceLinks" 7 ephemeral_containers "ephemeralContainers" 8 eviction_responders "evictionResponders" 9 host_aliases "hostAliases" 10 host_ipc "hostIPC" 11 host_network "hostNetwork" 12 host_pid "hostPID" 13 host_users "hostUsers" 14 hostname "hostname" 15 hostname_override "hostnameOverride" 16 image_pull_secrets "imagePullSecrets" 17 init_containers "initContainers" 18 node_name "nodeName" 19 node_selector "nodeSelector" 20 os "os" 21 overhead "overhead" 22 preemption_policy "preemptionPolicy" 23 priority "priority" 24 priority_class_name "priorityClassName" 25 readiness_gates "readinessGates" 26 resource_claims "resourceClaims" 27 resources "resources" 28 restart_policy "restartPolicy" 29 runtime_class_name "runtimeClassName" 30 scheduler_name "schedulerName" 31 scheduling_gates "schedulingGates" 32 scheduling_group "schedulingGroup" 33 security_context "securityContext" 34 service_account "serviceAccount" 35 service_account_name "serviceAccountName" 36 set_hostname_as_fqdn "setHostnameAsFQDN" 37 share_process_namespace "shareProcessNamespace" 38 subdomain "subdomain" 39 termination_grace_period_seconds "terminationGracePeriodSeconds" 40 tolerations "tolerations" 41 topology_spread_constraints "topologySpreadConstraints" 42 volumes "volumes" } check affinity containers ephemeral_containers init_containers overhead resources topology_spread_constraints volumes }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::core::v1::PodStatus { conditions "conditions" container_statuses "containerStatuses" ephemeral_container_statuses "ephemeralContainerStatuses" host_ip "hostIP" host_ips "hostIPs" init_container_statuses "initContainerStatuses" message "message" nominated_node_name "nominatedNodeName" phase "phase" pod_ip "podIP" pod_ips "podIPs" qos_class "qosClass" reason "reason" resize "resize" resource_claim_statuses "resourceClaimStatuses" start_time "startTime" } check container_statuses ephemeral_container_statuses init_container_statuses }
+record! { api::core::v1::PodStatus { 0 conditions "conditions" 1 container_statuses "containerStatuses" 2 ephemeral_container_statuses "ephemeralContainerStatuses" 3 host_ip "hostIP" 4 host_ips "hostIPs" 5 init_container_statuses "initContainerStatuses" 6 message "message" 7 nominated_node_name "nominatedNodeName" 8 phase "phase" 9 pod_ip "podIP" 10 pod_ips "podIPs" 11 qos_class "qosClass" 12 reason "reason" 13 resize "resize" 14 resource_claim_statuses "resourceClaimStatuses" 15 start_time "startTime" } check container_statuses ephemeral_container_statuses init_container_statuses }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::core::v1::PodStatus { conditions "conditions" container_statuses "containerStatuses" ephemeral_container_statuses "ephemeralContainerStatuses" host_ip "hostIP" host_ips "hostIPs" init_container_statuses "initContainerStatuses" message "message" nominated_node_name "nominatedNodeName" observed_generation "observedGeneration" phase "phase" pod_ip "podIP" pod_ips "podIPs" qos_class "qosClass" reason "reason" resize "resize" resource_claim_statuses "resourceClaimStatuses" start_time "startTime" } check container_statuses ephemeral_container_statuses init_container_statuses }
+record! { api::core::v1::PodStatus { 0 conditions "conditions" 1 container_statuses "containerStatuses" 2 ephemeral_container_statuses "ephemeralContainerStatuses" 3 host_ip "hostIP" 4 host_ips "hostIPs" 5 init_container_statuses "initContainerStatuses" 6 message "message" 7 nominated_node_name "nominatedNodeName" 8 observed_generation "observedGeneration" 9 phase "phase" 10 pod_ip "podIP" 11 pod_ips "podIPs" 12 qos_class "qosClass" 13 reason "reason" 14 resize "resize" 15 resource_claim_statuses "resourceClaimStatuses" 16 start_time "startTime" } check container_statuses ephemeral_container_statuses init_container_statuses }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.35")))]
-record! { api::core::v1::PodStatus { conditions "conditions" container_statuses "containerStatuses" ephemeral_container_statuses "ephemeralContainerStatuses" extended_resource_claim_status "extendedResourceClaimStatus" host_ip "hostIP" host_ips "hostIPs" init_container_statuses "initContainerStatuses" message "message" nominated_node_name "nominatedNodeName" observed_generation "observedGeneration" phase "phase" pod_ip "podIP" pod_ips "podIPs" qos_class "qosClass" reason "reason" resize "resize" resource_claim_statuses "resourceClaimStatuses" start_time "startTime" } check container_statuses ephemeral_container_statuses init_container_statuses }
+record! { api::core::v1::PodStatus { 0 conditions "conditions" 1 container_statuses "containerStatuses" 2 ephemeral_container_statuses "ephemeralContainerStatuses" 3 extended_resource_claim_status "extendedResourceClaimStatus" 4 host_ip "hostIP" 5 host_ips "hostIPs" 6 init_container_statuses "initContainerStatuses" 7 message "message" 8 nominated_node_name "nominatedNodeName" 9 observed_generation "observedGeneration" 10 phase "phase" 11 pod_ip "podIP" 12 pod_ips "podIPs" 13 qos_class "qosClass" 14 reason "reason" 15 resize "resize" 16 resource_claim_statuses "resourceClaimStatuses" 17 start_time "startTime" } check container_statuses ephemeral_container_statuses init_container_statuses }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::core::v1::PodStatus { allocated_resources "allocatedResources" conditions "conditions" container_statuses "containerStatuses" ephemeral_container_statuses "ephemeralContainerStatuses" extended_resource_claim_status "extendedResourceClaimStatus" host_ip "hostIP" host_ips "hostIPs" init_container_statuses "initContainerStatuses" message "message" nominated_node_name "nominatedNodeName" observed_generation "observedGeneration" phase "phase" pod_ip "podIP" pod_ips "podIPs" qos_class "qosClass" reason "reason" resize "resize" resource_claim_statuses "resourceClaimStatuses" resources "resources" start_time "startTime" } check allocated_resources container_statuses ephemeral_container_statuses init_container_statuses resources }
+record! { api::core::v1::PodStatus { 0 allocated_resources "allocatedResources" 1 conditions "conditions" 2 container_statuses "containerStatuses" 3 ephemeral_container_statuses "ephemeralContainerStatuses" 4 extended_resource_claim_status "extendedResourceClaimStatus" 5 host_ip "hostIP" 6 host_ips "hostIPs" 7 init_container_statuses "initContainerStatuses" 8 message "message" 9 nominated_node_name "nominatedNodeName" 10 observed_generation "observedGeneration" 11 phase "phase" 12 pod_ip "podIP" 13 pod_ips "podIPs" 14 qos_class "qosClass" 15 reason "reason" 16 resize "resize" 17 resource_claim_statuses "resourceClaimStatuses" 18 resources "resources" 19 start_time "startTime" } check allocated_resources container_statuses ephemeral_container_statuses init_container_statuses resources }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::core::v1::PodStatus { allocated_resources "allocatedResources" conditions "conditions" container_statuses "containerStatuses" ephemeral_container_statuses "ephemeralContainerStatuses" extended_resource_claim_status "extendedResourceClaimStatus" host_ip "hostIP" host_ips "hostIPs" init_container_statuses "initContainerStatuses" message "message" node_allocatable_resource_claim_statuses "nodeAllocatableResourceClaimStatuses" nominated_node_name "nominatedNodeName" observed_generation "observedGeneration" phase "phase" pod_ip "podIP" pod_ips "podIPs" qos_class "qosClass" reason "reason" resize "resize" resource_claim_statuses "resourceClaimStatuses" resources "resources" start_time "startTime" } check allocated_resources container_statuses ephemeral_container_statuses init_container_statuses node_allocatable_resource_claim_statuses resources }
+record! { api::core::v1::PodStatus { 0 allocated_resources "allocatedResources" 1 conditions "conditions" 2 container_statuses "containerStatuses" 3 ephemeral_container_statuses "ephemeralContainerStatuses" 4 extended_resource_claim_status "extendedResourceClaimStatus" 5 host_ip "hostIP" 6 host_ips "hostIPs" 7 init_container_statuses "initContainerStatuses" 8 message "message" 9 node_allocatable_resource_claim_statuses "nodeAllocatableResourceClaimStatuses" 10 nominated_node_name "nominatedNodeName" 11 observed_generation "observedGeneration" 12 phase "phase" 13 pod_ip "podIP" 14 pod_ips "podIPs" 15 qos_class "qosClass" 16 reason "reason" 17 resize "resize" 18 resource_claim_statuses "resourceClaimStatuses" 19 resources "resources" 20 start_time "startTime" } check allocated_resources container_statuses ephemeral_container_statuses init_container_statuses node_allocatable_resource_claim_statuses resources }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::PodStatus { allocated_resources "allocatedResources" conditions "conditions" container_statuses "containerStatuses" ephemeral_container_statuses "ephemeralContainerStatuses" extended_resource_claim_status "extendedResourceClaimStatus" host_ip "hostIP" host_ips "hostIPs" init_container_statuses "initContainerStatuses" message "message" node_allocatable_resource_claim_statuses "nodeAllocatableResourceClaimStatuses" nominated_node_name "nominatedNodeName" observed_generation "observedGeneration" phase "phase" pod_ip "podIP" pod_ips "podIPs" qos_class "qosClass" reason "reason" resize "resize" resource_claim_statuses "resourceClaimStatuses" resources "resources" start_time "startTime" volume_health "volumeHealth" } check allocated_resources container_statuses ephemeral_container_statuses init_container_statuses node_allocatable_resource_claim_statuses resources }
-record! { api::core::v1::PodTemplate { metadata "metadata" template "template" } check template }
-record! { api::core::v1::PodTemplateSpec { metadata "metadata" spec "spec" } check spec }
+record! { api::core::v1::PodStatus { 0 allocated_resources "allocatedResources" 1 conditions "conditions" 2 container_statuses "containerStatuses" 3 ephemeral_container_statuses "ephemeralContainerStatuses" 4 extended_resource_claim_status "extendedResourceClaimStatus" 5 host_ip "hostIP" 6 host_ips "hostIPs" 7 init_container_statuses "initContainerStatuses" 8 message "message" 9 node_allocatable_resource_claim_statuses "nodeAllocatableResourceClaimStatuses" 10 nominated_node_name "nominatedNodeName" 11 observed_generation "observedGeneration" 12 phase "phase" 13 pod_ip "podIP" 14 pod_ips "podIPs" 15 qos_class "qosClass" 16 reason "reason" 17 resize "resize" 18 resource_claim_statuses "resourceClaimStatuses" 19 resources "resources" 20 start_time "startTime" 21 volume_health "volumeHealth" } check allocated_resources container_statuses ephemeral_container_statuses init_container_statuses node_allocatable_resource_claim_statuses resources }
+record! { api::core::v1::PodTemplate { 0 metadata "metadata" 1 template "template" } check template }
+record! { api::core::v1::PodTemplateSpec { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::PodVolumeHealth { health_conditions "healthConditions" last_transition_time "lastTransitionTime" name "name" } }
-record! { api::core::v1::PortStatus { error "error" port "port" protocol "protocol" } }
-record! { api::core::v1::PortworxVolumeSource { fs_type "fsType" read_only "readOnly" volume_id "volumeID" } }
-record! { api::core::v1::PreferredSchedulingTerm { preference "preference" weight "weight" } }
-record! { api::core::v1::Probe { exec "exec" failure_threshold "failureThreshold" grpc "grpc" http_get "httpGet" initial_delay_seconds "initialDelaySeconds" period_seconds "periodSeconds" success_threshold "successThreshold" tcp_socket "tcpSocket" termination_grace_period_seconds "terminationGracePeriodSeconds" timeout_seconds "timeoutSeconds" } }
+record! { api::core::v1::PodVolumeHealth { 0 health_conditions "healthConditions" 1 last_transition_time "lastTransitionTime" 2 name "name" } }
+record! { api::core::v1::PortStatus { 0 error "error" 1 port "port" 2 protocol "protocol" } }
+record! { api::core::v1::PortworxVolumeSource { 0 fs_type "fsType" 1 read_only "readOnly" 2 volume_id "volumeID" } }
+record! { api::core::v1::PreferredSchedulingTerm { 0 preference "preference" 1 weight "weight" } }
+record! { api::core::v1::Probe { 0 exec "exec" 1 failure_threshold "failureThreshold" 2 grpc "grpc" 3 http_get "httpGet" 4 initial_delay_seconds "initialDelaySeconds" 5 period_seconds "periodSeconds" 6 success_threshold "successThreshold" 7 tcp_socket "tcpSocket" 8 termination_grace_period_seconds "terminationGracePeriodSeconds" 9 timeout_seconds "timeoutSeconds" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::ProjectedVolumeSource { default_mode "defaultMode" sources "sources" } check sources }
+record! { api::core::v1::ProjectedVolumeSource { 0 default_mode "defaultMode" 1 sources "sources" } check sources }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::ProjectedVolumeSource { default_mode "defaultMode" default_user "defaultUser" sources "sources" } check sources }
-record! { api::core::v1::QuobyteVolumeSource { group "group" read_only "readOnly" registry "registry" tenant "tenant" user "user" volume "volume" } }
-record! { api::core::v1::RBDPersistentVolumeSource { fs_type "fsType" image "image" keyring "keyring" monitors "monitors" pool "pool" read_only "readOnly" secret_ref "secretRef" user "user" } }
-record! { api::core::v1::RBDVolumeSource { fs_type "fsType" image "image" keyring "keyring" monitors "monitors" pool "pool" read_only "readOnly" secret_ref "secretRef" user "user" } }
-record! { api::core::v1::ReplicationController { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::core::v1::ReplicationControllerCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::core::v1::ReplicationControllerSpec { min_ready_seconds "minReadySeconds" replicas "replicas" selector "selector" template "template" } check template }
-record! { api::core::v1::ReplicationControllerStatus { available_replicas "availableReplicas" conditions "conditions" fully_labeled_replicas "fullyLabeledReplicas" observed_generation "observedGeneration" ready_replicas "readyReplicas" replicas "replicas" } }
-record! { api::core::v1::ResourceClaim { name "name" request "request" } }
-record! { api::core::v1::ResourceFieldSelector { container_name "containerName" divisor "divisor" resource "resource" } check divisor }
+record! { api::core::v1::ProjectedVolumeSource { 0 default_mode "defaultMode" 1 default_user "defaultUser" 2 sources "sources" } check sources }
+record! { api::core::v1::QuobyteVolumeSource { 0 group "group" 1 read_only "readOnly" 2 registry "registry" 3 tenant "tenant" 4 user "user" 5 volume "volume" } }
+record! { api::core::v1::RBDPersistentVolumeSource { 0 fs_type "fsType" 1 image "image" 2 keyring "keyring" 3 monitors "monitors" 4 pool "pool" 5 read_only "readOnly" 6 secret_ref "secretRef" 7 user "user" } }
+record! { api::core::v1::RBDVolumeSource { 0 fs_type "fsType" 1 image "image" 2 keyring "keyring" 3 monitors "monitors" 4 pool "pool" 5 read_only "readOnly" 6 secret_ref "secretRef" 7 user "user" } }
+record! { api::core::v1::ReplicationController { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::core::v1::ReplicationControllerCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::core::v1::ReplicationControllerSpec { 0 min_ready_seconds "minReadySeconds" 1 replicas "replicas" 2 selector "selector" 3 template "template" } check template }
+record! { api::core::v1::ReplicationControllerStatus { 0 available_replicas "availableReplicas" 1 conditions "conditions" 2 fully_labeled_replicas "fullyLabeledReplicas" 3 observed_generation "observedGeneration" 4 ready_replicas "readyReplicas" 5 replicas "replicas" } }
+record! { api::core::v1::ResourceClaim { 0 name "name" 1 request "request" } }
+record! { api::core::v1::ResourceFieldSelector { 0 container_name "containerName" 1 divisor "divisor" 2 resource "resource" } check divisor }
 #[cfg(not(k8s_since = "1.36"))]
-record! { api::core::v1::ResourceHealth { health "health" resource_id "resourceID" } }
+record! { api::core::v1::ResourceHealth { 0 health "health" 1 resource_id "resourceID" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::core::v1::ResourceHealth { health "health" message "message" resource_id "resourceID" } }
-record! { api::core::v1::ResourceQuota { metadata "metadata" spec "spec" status "status" } check spec status }
-record! { api::core::v1::ResourceQuotaSpec { hard "hard" scope_selector "scopeSelector" scopes "scopes" } check hard }
-record! { api::core::v1::ResourceQuotaStatus { hard "hard" used "used" } check hard used }
-record! { api::core::v1::ResourceStatus { name "name" resources "resources" } }
-record! { api::core::v1::SELinuxOptions { level "level" role "role" type_ "type" user "user" } }
-record! { api::core::v1::ScaleIOPersistentVolumeSource { fs_type "fsType" gateway "gateway" protection_domain "protectionDomain" read_only "readOnly" secret_ref "secretRef" ssl_enabled "sslEnabled" storage_mode "storageMode" storage_pool "storagePool" system "system" volume_name "volumeName" } }
-record! { api::core::v1::ScaleIOVolumeSource { fs_type "fsType" gateway "gateway" protection_domain "protectionDomain" read_only "readOnly" secret_ref "secretRef" ssl_enabled "sslEnabled" storage_mode "storageMode" storage_pool "storagePool" system "system" volume_name "volumeName" } }
-record! { api::core::v1::ScopeSelector { match_expressions "matchExpressions" } }
-record! { api::core::v1::ScopedResourceSelectorRequirement { operator "operator" scope_name "scopeName" values "values" } }
-record! { api::core::v1::SeccompProfile { localhost_profile "localhostProfile" type_ "type" } }
-record! { api::core::v1::Secret { data "data" immutable "immutable" metadata "metadata" string_data "stringData" type_ "type" } }
-record! { api::core::v1::SecretEnvSource { name "name" optional "optional" } }
-record! { api::core::v1::SecretKeySelector { key "key" name "name" optional "optional" } }
-record! { api::core::v1::SecretProjection { items "items" name "name" optional "optional" } }
-record! { api::core::v1::SecretReference { name "name" namespace "namespace" } }
+record! { api::core::v1::ResourceHealth { 0 health "health" 1 message "message" 2 resource_id "resourceID" } }
+record! { api::core::v1::ResourceQuota { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
+record! { api::core::v1::ResourceQuotaSpec { 0 hard "hard" 1 scope_selector "scopeSelector" 2 scopes "scopes" } check hard }
+record! { api::core::v1::ResourceQuotaStatus { 0 hard "hard" 1 used "used" } check hard used }
+record! { api::core::v1::ResourceStatus { 0 name "name" 1 resources "resources" } }
+record! { api::core::v1::SELinuxOptions { 0 level "level" 1 role "role" 2 type_ "type" 3 user "user" } }
+record! { api::core::v1::ScaleIOPersistentVolumeSource { 0 fs_type "fsType" 1 gateway "gateway" 2 protection_domain "protectionDomain" 3 read_only "readOnly" 4 secret_ref "secretRef" 5 ssl_enabled "sslEnabled" 6 storage_mode "storageMode" 7 storage_pool "storagePool" 8 system "system" 9 volume_name "volumeName" } }
+record! { api::core::v1::ScaleIOVolumeSource { 0 fs_type "fsType" 1 gateway "gateway" 2 protection_domain "protectionDomain" 3 read_only "readOnly" 4 secret_ref "secretRef" 5 ssl_enabled "sslEnabled" 6 storage_mode "storageMode" 7 storage_pool "storagePool" 8 system "system" 9 volume_name "volumeName" } }
+record! { api::core::v1::ScopeSelector { 0 match_expressions "matchExpressions" } }
+record! { api::core::v1::ScopedResourceSelectorRequirement { 0 operator "operator" 1 scope_name "scopeName" 2 values "values" } }
+record! { api::core::v1::SeccompProfile { 0 localhost_profile "localhostProfile" 1 type_ "type" } }
+record! { api::core::v1::Secret { 0 data "data" 1 immutable "immutable" 2 metadata "metadata" 3 string_data "stringData" 4 type_ "type" } }
+record! { api::core::v1::SecretEnvSource { 0 name "name" 1 optional "optional" } }
+record! { api::core::v1::SecretKeySelector { 0 key "key" 1 name "name" 2 optional "optional" } }
+record! { api::core::v1::SecretProjection { 0 items "items" 1 name "name" 2 optional "optional" } }
+record! { api::core::v1::SecretReference { 0 name "name" 1 namespace "namespace" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::SecretVolumeSource { default_mode "defaultMode" items "items" optional "optional" secret_name "secretName" } }
+record! { api::core::v1::SecretVolumeSource { 0 default_mode "defaultMode" 1 items "items" 2 optional "optional" 3 secret_name "secretName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::SecretVolumeSource { default_mode "defaultMode" default_user "defaultUser" items "items" optional "optional" secret_name "secretName" } }
-record! { api::core::v1::SecurityContext { allow_privilege_escalation "allowPrivilegeEscalation" app_armor_profile "appArmorProfile" capabilities "capabilities" privileged "privileged" proc_mount "procMount" read_only_root_filesystem "readOnlyRootFilesystem" run_as_group "runAsGroup" run_as_non_root "runAsNonRoot" run_as_user "runAsUser" se_linux_options "seLinuxOptions" seccomp_profile "seccompProfile" windows_options "windowsOptions" } }
-record! { api::core::v1::Service { metadata "metadata" spec "spec" status "status" } check status }
-record! { api::core::v1::ServiceAccount { automount_service_account_token "automountServiceAccountToken" image_pull_secrets "imagePullSecrets" metadata "metadata" secrets "secrets" } }
+record! { api::core::v1::SecretVolumeSource { 0 default_mode "defaultMode" 1 default_user "defaultUser" 2 items "items" 3 optional "optional" 4 secret_name "secretName" } }
+record! { api::core::v1::SecurityContext { 0 allow_privilege_escalation "allowPrivilegeEscalation" 1 app_armor_profile "appArmorProfile" 2 capabilities "capabilities" 3 privileged "privileged" 4 proc_mount "procMount" 5 read_only_root_filesystem "readOnlyRootFilesystem" 6 run_as_group "runAsGroup" 7 run_as_non_root "runAsNonRoot" 8 run_as_user "runAsUser" 9 se_linux_options "seLinuxOptions" 10 seccomp_profile "seccompProfile" 11 windows_options "windowsOptions" } }
+record! { api::core::v1::Service { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
+record! { api::core::v1::ServiceAccount { 0 automount_service_account_token "automountServiceAccountToken" 1 image_pull_secrets "imagePullSecrets" 2 metadata "metadata" 3 secrets "secrets" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::ServiceAccountTokenProjection { audience "audience" expiration_seconds "expirationSeconds" path "path" } }
+record! { api::core::v1::ServiceAccountTokenProjection { 0 audience "audience" 1 expiration_seconds "expirationSeconds" 2 path "path" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::ServiceAccountTokenProjection { audience "audience" expiration_seconds "expirationSeconds" path "path" user "user" } }
-record! { api::core::v1::ServicePort { app_protocol "appProtocol" name "name" node_port "nodePort" port "port" protocol "protocol" target_port "targetPort" } }
-record! { api::core::v1::ServiceSpec { allocate_load_balancer_node_ports "allocateLoadBalancerNodePorts" cluster_ip "clusterIP" cluster_ips "clusterIPs" external_ips "externalIPs" external_name "externalName" external_traffic_policy "externalTrafficPolicy" health_check_node_port "healthCheckNodePort" internal_traffic_policy "internalTrafficPolicy" ip_families "ipFamilies" ip_family_policy "ipFamilyPolicy" load_balancer_class "loadBalancerClass" load_balancer_ip "loadBalancerIP" load_balancer_source_ranges "loadBalancerSourceRanges" ports "ports" publish_not_ready_addresses "publishNotReadyAddresses" selector "selector" session_affinity "sessionAffinity" session_affinity_config "sessionAffinityConfig" traffic_distribution "trafficDistribution" type_ "type" } }
-record! { api::core::v1::ServiceStatus { conditions "conditions" load_balancer "loadBalancer" } check conditions }
-record! { api::core::v1::SessionAffinityConfig { client_ip "clientIP" } }
-record! { api::core::v1::SleepAction { seconds "seconds" } }
-record! { api::core::v1::StorageOSPersistentVolumeSource { fs_type "fsType" read_only "readOnly" secret_ref "secretRef" volume_name "volumeName" volume_namespace "volumeNamespace" } }
-record! { api::core::v1::StorageOSVolumeSource { fs_type "fsType" read_only "readOnly" secret_ref "secretRef" volume_name "volumeName" volume_namespace "volumeNamespace" } }
-record! { api::core::v1::Sysctl { name "name" value "value" } }
-record! { api::core::v1::TCPSocketAction { host "host" port "port" } }
-record! { api::core::v1::Taint { effect "effect" key "key" time_added "timeAdded" value "value" } }
-record! { api::core::v1::Toleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
-record! { api::core::v1::TopologySelectorLabelRequirement { key "key" values "values" } }
-record! { api::core::v1::TopologySelectorTerm { match_label_expressions "matchLabelExpressions" } }
-record! { api::core::v1::TopologySpreadConstraint { label_selector "labelSelector" match_label_keys "matchLabelKeys" max_skew "maxSkew" min_domains "minDomains" node_affinity_policy "nodeAffinityPolicy" node_taints_policy "nodeTaintsPolicy" topology_key "topologyKey" when_unsatisfiable "whenUnsatisfiable" } check label_selector }
-record! { api::core::v1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
-record! { api::core::v1::TypedObjectReference { api_group "apiGroup" kind "kind" name "name" namespace "namespace" } }
-record! { api::core::v1::Volume { aws_elastic_block_store "awsElasticBlockStore" azure_disk "azureDisk" azure_file "azureFile" cephfs "cephfs" cinder "cinder" config_map "configMap" csi "csi" downward_api "downwardAPI" empty_dir "emptyDir" ephemeral "ephemeral" fc "fc" flex_volume "flexVolume" flocker "flocker" gce_persistent_disk "gcePersistentDisk" git_repo "gitRepo" glusterfs "glusterfs" host_path "hostPath" image "image" iscsi "iscsi" name "name" nfs "nfs" persistent_volume_claim "persistentVolumeClaim" photon_persistent_disk "photonPersistentDisk" portworx_volume "portworxVolume" projected "projected" quobyte "quobyte" rbd "rbd" scale_io "scaleIO" secret "secret" storageos "storageos" vsphere_volume "vsphereVolume" } check downward_api empty_dir ephemeral projected }
-record! { api::core::v1::VolumeDevice { device_path "devicePath" name "name" } }
+record! { api::core::v1::ServiceAccountTokenProjection { 0 audience "audience" 1 expiration_seconds "expirationSeconds" 2 path "path" 3 user "user" } }
+record! { api::core::v1::ServicePort { 0 app_protocol "appProtocol" 1 name "name" 2 node_port "nodePort" 3 port "port" 4 protocol "protocol" 5 target_port "targetPort" } }
+record! { api::core::v1::ServiceSpec { 0 allocate_load_balancer_node_ports "allocateLoadBalancerNodePorts" 1 cluster_ip "clusterIP" 2 cluster_ips "clusterIPs" 3 external_ips "externalIPs" 4 external_name "externalName" 5 external_traffic_policy "externalTrafficPolicy" 6 health_check_node_port "healthCheckNodePort" 7 internal_traffic_policy "internalTrafficPolicy" 8 ip_families "ipFamilies" 9 ip_family_policy "ipFamilyPolicy" 10 load_balancer_class "loadBalancerClass" 11 load_balancer_ip "loadBalancerIP" 12 load_balancer_source_ranges "loadBalancerSourceRanges" 13 ports "ports" 14 publish_not_ready_addresses "publishNotReadyAddresses" 15 selector "selector" 16 session_affinity "sessionAffinity" 17 session_affinity_config "sessionAffinityConfig" 18 traffic_distribution "trafficDistribution" 19 type_ "type" } }
+record! { api::core::v1::ServiceStatus { 0 conditions "conditions" 1 load_balancer "loadBalancer" } check conditions }
+record! { api::core::v1::SessionAffinityConfig { 0 client_ip "clientIP" } }
+record! { api::core::v1::SleepAction { 0 seconds "seconds" } }
+record! { api::core::v1::StorageOSPersistentVolumeSource { 0 fs_type "fsType" 1 read_only "readOnly" 2 secret_ref "secretRef" 3 volume_name "volumeName" 4 volume_namespace "volumeNamespace" } }
+record! { api::core::v1::StorageOSVolumeSource { 0 fs_type "fsType" 1 read_only "readOnly" 2 secret_ref "secretRef" 3 volume_name "volumeName" 4 volume_namespace "volumeNamespace" } }
+record! { api::core::v1::Sysctl { 0 name "name" 1 value "value" } }
+record! { api::core::v1::TCPSocketAction { 0 host "host" 1 port "port" } }
+record! { api::core::v1::Taint { 0 effect "effect" 1 key "key" 2 time_added "timeAdded" 3 value "value" } }
+record! { api::core::v1::Toleration { 0 effect "effect" 1 key "key" 2 operator "operator" 3 toleration_seconds "tolerationSeconds" 4 value "value" } }
+record! { api::core::v1::TopologySelectorLabelRequirement { 0 key "key" 1 values "values" } }
+record! { api::core::v1::TopologySelectorTerm { 0 match_label_expressions "matchLabelExpressions" } }
+record! { api::core::v1::TopologySpreadConstraint { 0 label_selector "labelSelector" 1 match_label_keys "matchLabelKeys" 2 max_skew "maxSkew" 3 min_domains "minDomains" 4 node_affinity_policy "nodeAffinityPolicy" 5 node_taints_policy "nodeTaintsPolicy" 6 topology_key "topologyKey" 7 when_unsatisfiable "whenUnsatisfiable" } check label_selector }
+record! { api::core::v1::TypedLocalObjectReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" } }
+record! { api::core::v1::TypedObjectReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" 3 namespace "namespace" } }
+record! { api::core::v1::Volume { 0 aws_elastic_block_store "awsElasticBlockStore" 1 azure_disk "azureDisk" 2 azure_file "azureFile" 3 cephfs "cephfs" 4 cinder "cinder" 5 config_map "configMap" 6 csi "csi" 7 downward_api "downwardAPI" 8 empty_dir "emptyDir" 9 ephemeral "ephemeral" 10 fc "fc" 11 flex_volume "flexVolume" 12 flocker "flocker" 13 gce_persistent_disk "gcePersistentDisk" 14 git_repo "gitRepo" 15 glusterfs "glusterfs" 16 host_path "hostPath" 17 image "image" 18 iscsi "iscsi" 19 name "name" 20 nfs "nfs" 21 persistent_volume_claim "persistentVolumeClaim" 22 photon_persistent_disk "photonPersistentDisk" 23 portworx_volume "portworxVolume" 24 projected "projected" 25 quobyte "quobyte" 26 rbd "rbd" 27 scale_io "scaleIO" 28 secret "secret" 29 storageos "storageos" 30 vsphere_volume "vsphereVolume" } check downward_api empty_dir ephemeral projected }
+record! { api::core::v1::VolumeDevice { 0 device_path "devicePath" 1 name "name" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::VolumeHealthCondition { message "message" reason "reason" status "status" } }
+record! { api::core::v1::VolumeHealthCondition { 0 message "message" 1 reason "reason" 2 status "status" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::VolumeHealthStatus { health_conditions "healthConditions" last_transition_time "lastTransitionTime" } }
+record! { api::core::v1::VolumeHealthStatus { 0 health_conditions "healthConditions" 1 last_transition_time "lastTransitionTime" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::core::v1::VolumeMount { mount_path "mountPath" mount_propagation "mountPropagation" name "name" read_only "readOnly" recursive_read_only "recursiveReadOnly" sub_path "subPath" sub_path_expr "subPathExpr" } }
+record! { api::core::v1::VolumeMount { 0 mount_path "mountPath" 1 mount_propagation "mountPropagation" 2 name "name" 3 read_only "readOnly" 4 recursive_read_only "recursiveReadOnly" 5 sub_path "subPath" 6 sub_path_expr "subPathExpr" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::core::v1::VolumeMount { bind_mount_options "bindMountOptions" mount_path "mountPath" mount_propagation "mountPropagation" name "name" read_only "readOnly" recursive_read_only "recursiveReadOnly" sub_path "subPath" sub_path_expr "subPathExpr" } }
+record! { api::core::v1::VolumeMount { 0 bind_mount_options "bindMountOptions" 1 mount_path "mountPath" 2 mount_propagation "mountPropagation" 3 name "name" 4 read_only "readOnly" 5 recursive_read_only "recursiveReadOnly" 6 sub_path "subPath" 7 sub_path_expr "subPathExpr" } }
 #[cfg(not(k8s_since = "1.36"))]
-record! { api::core::v1::VolumeMountStatus { mount_path "mountPath" name "name" read_only "readOnly" recursive_read_only "recursiveReadOnly" } }
+record! { api::core::v1::VolumeMountStatus { 0 mount_path "mountPath" 1 name "name" 2 read_only "readOnly" 3 recursive_read_only "recursiveReadOnly" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::core::v1::VolumeMountStatus { mount_path "mountPath" name "name" read_only "readOnly" recursive_read_only "recursiveReadOnly" volume_status "volumeStatus" } }
-record! { api::core::v1::VolumeNodeAffinity { required "required" } }
+record! { api::core::v1::VolumeMountStatus { 0 mount_path "mountPath" 1 name "name" 2 read_only "readOnly" 3 recursive_read_only "recursiveReadOnly" 4 volume_status "volumeStatus" } }
+record! { api::core::v1::VolumeNodeAffinity { 0 required "required" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::core::v1::VolumeProjection { cluster_trust_bundle "clusterTrustBundle" config_map "configMap" downward_api "downwardAPI" secret "secret" service_account_token "serviceAccountToken" } check cluster_trust_bundle downward_api }
+record! { api::core::v1::VolumeProjection { 0 cluster_trust_bundle "clusterTrustBundle" 1 config_map "configMap" 2 downward_api "downwardAPI" 3 secret "secret" 4 service_account_token "serviceAccountToken" } check cluster_trust_bundle downward_api }
 #[cfg(k8s_since = "1.34")]
-record! { api::core::v1::VolumeProjection { cluster_trust_bundle "clusterTrustBundle" config_map "configMap" downward_api "downwardAPI" pod_certificate "podCertificate" secret "secret" service_account_token "serviceAccountToken" } check cluster_trust_bundle downward_api }
-record! { api::core::v1::VolumeResourceRequirements { limits "limits" requests "requests" } check limits requests }
+record! { api::core::v1::VolumeProjection { 0 cluster_trust_bundle "clusterTrustBundle" 1 config_map "configMap" 2 downward_api "downwardAPI" 3 pod_certificate "podCertificate" 4 secret "secret" 5 service_account_token "serviceAccountToken" } check cluster_trust_bundle downward_api }
+record! { api::core::v1::VolumeResourceRequirements { 0 limits "limits" 1 requests "requests" } check limits requests }
 #[cfg(k8s_since = "1.36")]
-record! { api::core::v1::VolumeStatus { image "image" } }
-record! { api::core::v1::VsphereVirtualDiskVolumeSource { fs_type "fsType" storage_policy_id "storagePolicyID" storage_policy_name "storagePolicyName" volume_path "volumePath" } }
-record! { api::core::v1::WeightedPodAffinityTerm { pod_affinity_term "podAffinityTerm" weight "weight" } check pod_affinity_term }
-record! { api::core::v1::WindowsSecurityContextOptions { gmsa_credential_spec "gmsaCredentialSpec" gmsa_credential_spec_name "gmsaCredentialSpecName" host_process "hostProcess" run_as_user_name "runAsUserName" } }
+record! { api::core::v1::VolumeStatus { 0 image "image" } }
+record! { api::core::v1::VsphereVirtualDiskVolumeSource { 0 fs_type "fsType" 1 storage_policy_id "storagePolicyID" 2 storage_policy_name "storagePolicyName" 3 volume_path "volumePath" } }
+record! { api::core::v1::WeightedPodAffinityTerm { 0 pod_affinity_term "podAffinityTerm" 1 weight "weight" } check pod_affinity_term }
+record! { api::core::v1::WindowsSecurityContextOptions { 0 gmsa_credential_spec "gmsaCredentialSpec" 1 gmsa_credential_spec_name "gmsaCredentialSpecName" 2 host_process "hostProcess" 3 run_as_user_name "runAsUserName" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::core::v1::WorkloadReference { name "name" pod_group "podGroup" pod_group_replica_key "podGroupReplicaKey" } }
+record! { api::core::v1::WorkloadReference { 0 name "name" 1 pod_group "podGroup" 2 pod_group_replica_key "podGroupReplicaKey" } }

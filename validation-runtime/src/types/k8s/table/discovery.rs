@@ -4,14 +4,14 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::discovery::v1::Endpoint { addresses "addresses" conditions "conditions" deprecated_topology "deprecatedTopology" hints "hints" hostname "hostname" node_name "nodeName" target_ref "targetRef" zone "zone" } }
-record! { api::discovery::v1::EndpointConditions { ready "ready" serving "serving" terminating "terminating" } }
+record! { api::discovery::v1::Endpoint { 0 addresses "addresses" 1 conditions "conditions" 2 deprecated_topology "deprecatedTopology" 3 hints "hints" 4 hostname "hostname" 5 node_name "nodeName" 6 target_ref "targetRef" 7 zone "zone" } }
+record! { api::discovery::v1::EndpointConditions { 0 ready "ready" 1 serving "serving" 2 terminating "terminating" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::discovery::v1::EndpointHints { for_zones "forZones" } }
+record! { api::discovery::v1::EndpointHints { 0 for_zones "forZones" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::discovery::v1::EndpointHints { for_nodes "forNodes" for_zones "forZones" } }
-record! { api::discovery::v1::EndpointPort { app_protocol "appProtocol" name "name" port "port" protocol "protocol" } }
-record! { api::discovery::v1::EndpointSlice { address_type "addressType" endpoints "endpoints" metadata "metadata" ports "ports" } }
+record! { api::discovery::v1::EndpointHints { 0 for_nodes "forNodes" 1 for_zones "forZones" } }
+record! { api::discovery::v1::EndpointPort { 0 app_protocol "appProtocol" 1 name "name" 2 port "port" 3 protocol "protocol" } }
+record! { api::discovery::v1::EndpointSlice { 0 address_type "addressType" 1 endpoints "endpoints" 2 metadata "metadata" 3 ports "ports" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::discovery::v1::ForNode { name "name" } }
-record! { api::discovery::v1::ForZone { name "name" } }
+record! { api::discovery::v1::ForNode { 0 name "name" } }
+record! { api::discovery::v1::ForZone { 0 name "name" } }

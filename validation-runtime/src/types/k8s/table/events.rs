@@ -4,5 +4,5 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::events::v1::Event { action "action" deprecated_count "deprecatedCount" deprecated_first_timestamp "deprecatedFirstTimestamp" deprecated_last_timestamp "deprecatedLastTimestamp" deprecated_source "deprecatedSource" event_time "eventTime" metadata "metadata" note "note" reason "reason" regarding "regarding" related "related" reporting_controller "reportingController" reporting_instance "reportingInstance" series "series" type_ "type" } }
-record! { api::events::v1::EventSeries { count "count" last_observed_time "lastObservedTime" } }
+record! { api::events::v1::Event { 0 action "action" 1 deprecated_count "deprecatedCount" 2 deprecated_first_timestamp "deprecatedFirstTimestamp" 3 deprecated_last_timestamp "deprecatedLastTimestamp" 4 deprecated_source "deprecatedSource" 5 event_time "eventTime" 6 metadata "metadata" 7 note "note" 8 reason "reason" 9 regarding "regarding" 10 related "related" 11 reporting_controller "reportingController" 12 reporting_instance "reportingInstance" 13 series "series" 14 type_ "type" } }
+record! { api::events::v1::EventSeries { 0 count "count" 1 last_observed_time "lastObservedTime" } }

@@ -4,66 +4,66 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::flowcontrol::v1::ExemptPriorityLevelConfiguration { lendable_percent "lendablePercent" nominal_concurrency_shares "nominalConcurrencyShares" } }
-record! { api::flowcontrol::v1::FlowDistinguisherMethod { type_ "type" } }
-record! { api::flowcontrol::v1::FlowSchema { metadata "metadata" spec "spec" status "status" } }
-record! { api::flowcontrol::v1::FlowSchemaCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::flowcontrol::v1::FlowSchemaSpec { distinguisher_method "distinguisherMethod" matching_precedence "matchingPrecedence" priority_level_configuration "priorityLevelConfiguration" rules "rules" } }
-record! { api::flowcontrol::v1::FlowSchemaStatus { conditions "conditions" } }
-record! { api::flowcontrol::v1::GroupSubject { name "name" } }
-record! { api::flowcontrol::v1::LimitResponse { queuing "queuing" type_ "type" } }
-record! { api::flowcontrol::v1::LimitedPriorityLevelConfiguration { borrowing_limit_percent "borrowingLimitPercent" lendable_percent "lendablePercent" limit_response "limitResponse" nominal_concurrency_shares "nominalConcurrencyShares" } }
-record! { api::flowcontrol::v1::NonResourcePolicyRule { non_resource_urls "nonResourceURLs" verbs "verbs" } }
-record! { api::flowcontrol::v1::PolicyRulesWithSubjects { non_resource_rules "nonResourceRules" resource_rules "resourceRules" subjects "subjects" } }
-record! { api::flowcontrol::v1::PriorityLevelConfiguration { metadata "metadata" spec "spec" status "status" } }
-record! { api::flowcontrol::v1::PriorityLevelConfigurationCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { api::flowcontrol::v1::PriorityLevelConfigurationReference { name "name" } }
-record! { api::flowcontrol::v1::PriorityLevelConfigurationSpec { exempt "exempt" limited "limited" type_ "type" } }
-record! { api::flowcontrol::v1::PriorityLevelConfigurationStatus { conditions "conditions" } }
-record! { api::flowcontrol::v1::QueuingConfiguration { hand_size "handSize" queue_length_limit "queueLengthLimit" queues "queues" } }
-record! { api::flowcontrol::v1::ResourcePolicyRule { api_groups "apiGroups" cluster_scope "clusterScope" namespaces "namespaces" resources "resources" verbs "verbs" } }
-record! { api::flowcontrol::v1::ServiceAccountSubject { name "name" namespace "namespace" } }
-record! { api::flowcontrol::v1::Subject { group "group" kind "kind" service_account "serviceAccount" user "user" } }
-record! { api::flowcontrol::v1::UserSubject { name "name" } }
+record! { api::flowcontrol::v1::ExemptPriorityLevelConfiguration { 0 lendable_percent "lendablePercent" 1 nominal_concurrency_shares "nominalConcurrencyShares" } }
+record! { api::flowcontrol::v1::FlowDistinguisherMethod { 0 type_ "type" } }
+record! { api::flowcontrol::v1::FlowSchema { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::flowcontrol::v1::FlowSchemaCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::flowcontrol::v1::FlowSchemaSpec { 0 distinguisher_method "distinguisherMethod" 1 matching_precedence "matchingPrecedence" 2 priority_level_configuration "priorityLevelConfiguration" 3 rules "rules" } }
+record! { api::flowcontrol::v1::FlowSchemaStatus { 0 conditions "conditions" } }
+record! { api::flowcontrol::v1::GroupSubject { 0 name "name" } }
+record! { api::flowcontrol::v1::LimitResponse { 0 queuing "queuing" 1 type_ "type" } }
+record! { api::flowcontrol::v1::LimitedPriorityLevelConfiguration { 0 borrowing_limit_percent "borrowingLimitPercent" 1 lendable_percent "lendablePercent" 2 limit_response "limitResponse" 3 nominal_concurrency_shares "nominalConcurrencyShares" } }
+record! { api::flowcontrol::v1::NonResourcePolicyRule { 0 non_resource_urls "nonResourceURLs" 1 verbs "verbs" } }
+record! { api::flowcontrol::v1::PolicyRulesWithSubjects { 0 non_resource_rules "nonResourceRules" 1 resource_rules "resourceRules" 2 subjects "subjects" } }
+record! { api::flowcontrol::v1::PriorityLevelConfiguration { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::flowcontrol::v1::PriorityLevelConfigurationCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { api::flowcontrol::v1::PriorityLevelConfigurationReference { 0 name "name" } }
+record! { api::flowcontrol::v1::PriorityLevelConfigurationSpec { 0 exempt "exempt" 1 limited "limited" 2 type_ "type" } }
+record! { api::flowcontrol::v1::PriorityLevelConfigurationStatus { 0 conditions "conditions" } }
+record! { api::flowcontrol::v1::QueuingConfiguration { 0 hand_size "handSize" 1 queue_length_limit "queueLengthLimit" 2 queues "queues" } }
+record! { api::flowcontrol::v1::ResourcePolicyRule { 0 api_groups "apiGroups" 1 cluster_scope "clusterScope" 2 namespaces "namespaces" 3 resources "resources" 4 verbs "verbs" } }
+record! { api::flowcontrol::v1::ServiceAccountSubject { 0 name "name" 1 namespace "namespace" } }
+record! { api::flowcontrol::v1::Subject { 0 group "group" 1 kind "kind" 2 service_account "serviceAccount" 3 user "user" } }
+record! { api::flowcontrol::v1::UserSubject { 0 name "name" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::ExemptPriorityLevelConfiguration { lendable_percent "lendablePercent" nominal_concurrency_shares "nominalConcurrencyShares" } }
+record! { api::flowcontrol::v1beta3::ExemptPriorityLevelConfiguration { 0 lendable_percent "lendablePercent" 1 nominal_concurrency_shares "nominalConcurrencyShares" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::FlowDistinguisherMethod { type_ "type" } }
+record! { api::flowcontrol::v1beta3::FlowDistinguisherMethod { 0 type_ "type" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::FlowSchema { metadata "metadata" spec "spec" status "status" } }
+record! { api::flowcontrol::v1beta3::FlowSchema { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::FlowSchemaCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+record! { api::flowcontrol::v1beta3::FlowSchemaCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::FlowSchemaSpec { distinguisher_method "distinguisherMethod" matching_precedence "matchingPrecedence" priority_level_configuration "priorityLevelConfiguration" rules "rules" } }
+record! { api::flowcontrol::v1beta3::FlowSchemaSpec { 0 distinguisher_method "distinguisherMethod" 1 matching_precedence "matchingPrecedence" 2 priority_level_configuration "priorityLevelConfiguration" 3 rules "rules" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::FlowSchemaStatus { conditions "conditions" } }
+record! { api::flowcontrol::v1beta3::FlowSchemaStatus { 0 conditions "conditions" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::GroupSubject { name "name" } }
+record! { api::flowcontrol::v1beta3::GroupSubject { 0 name "name" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::LimitResponse { queuing "queuing" type_ "type" } }
+record! { api::flowcontrol::v1beta3::LimitResponse { 0 queuing "queuing" 1 type_ "type" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::LimitedPriorityLevelConfiguration { borrowing_limit_percent "borrowingLimitPercent" lendable_percent "lendablePercent" limit_response "limitResponse" nominal_concurrency_shares "nominalConcurrencyShares" } }
+record! { api::flowcontrol::v1beta3::LimitedPriorityLevelConfiguration { 0 borrowing_limit_percent "borrowingLimitPercent" 1 lendable_percent "lendablePercent" 2 limit_response "limitResponse" 3 nominal_concurrency_shares "nominalConcurrencyShares" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::NonResourcePolicyRule { non_resource_urls "nonResourceURLs" verbs "verbs" } }
+record! { api::flowcontrol::v1beta3::NonResourcePolicyRule { 0 non_resource_urls "nonResourceURLs" 1 verbs "verbs" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::PolicyRulesWithSubjects { non_resource_rules "nonResourceRules" resource_rules "resourceRules" subjects "subjects" } }
+record! { api::flowcontrol::v1beta3::PolicyRulesWithSubjects { 0 non_resource_rules "nonResourceRules" 1 resource_rules "resourceRules" 2 subjects "subjects" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::PriorityLevelConfiguration { metadata "metadata" spec "spec" status "status" } }
+record! { api::flowcontrol::v1beta3::PriorityLevelConfiguration { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationReference { name "name" } }
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationReference { 0 name "name" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationSpec { exempt "exempt" limited "limited" type_ "type" } }
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationSpec { 0 exempt "exempt" 1 limited "limited" 2 type_ "type" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationStatus { conditions "conditions" } }
+record! { api::flowcontrol::v1beta3::PriorityLevelConfigurationStatus { 0 conditions "conditions" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::QueuingConfiguration { hand_size "handSize" queue_length_limit "queueLengthLimit" queues "queues" } }
+record! { api::flowcontrol::v1beta3::QueuingConfiguration { 0 hand_size "handSize" 1 queue_length_limit "queueLengthLimit" 2 queues "queues" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::ResourcePolicyRule { api_groups "apiGroups" cluster_scope "clusterScope" namespaces "namespaces" resources "resources" verbs "verbs" } }
+record! { api::flowcontrol::v1beta3::ResourcePolicyRule { 0 api_groups "apiGroups" 1 cluster_scope "clusterScope" 2 namespaces "namespaces" 3 resources "resources" 4 verbs "verbs" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::ServiceAccountSubject { name "name" namespace "namespace" } }
+record! { api::flowcontrol::v1beta3::ServiceAccountSubject { 0 name "name" 1 namespace "namespace" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::Subject { group "group" kind "kind" service_account "serviceAccount" user "user" } }
+record! { api::flowcontrol::v1beta3::Subject { 0 group "group" 1 kind "kind" 2 service_account "serviceAccount" 3 user "user" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::flowcontrol::v1beta3::UserSubject { name "name" } }
+record! { api::flowcontrol::v1beta3::UserSubject { 0 name "name" } }

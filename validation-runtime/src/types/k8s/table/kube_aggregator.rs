@@ -4,8 +4,8 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { kube_aggregator::pkg::apis::apiregistration::v1::APIService { metadata "metadata" spec "spec" status "status" } }
-record! { kube_aggregator::pkg::apis::apiregistration::v1::APIServiceCondition { last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" type_ "type" } }
-record! { kube_aggregator::pkg::apis::apiregistration::v1::APIServiceSpec { ca_bundle "caBundle" group "group" group_priority_minimum "groupPriorityMinimum" insecure_skip_tls_verify "insecureSkipTLSVerify" service "service" version "version" version_priority "versionPriority" } }
-record! { kube_aggregator::pkg::apis::apiregistration::v1::APIServiceStatus { conditions "conditions" } }
-record! { kube_aggregator::pkg::apis::apiregistration::v1::ServiceReference { name "name" namespace "namespace" port "port" } }
+record! { kube_aggregator::pkg::apis::apiregistration::v1::APIService { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { kube_aggregator::pkg::apis::apiregistration::v1::APIServiceCondition { 0 last_transition_time "lastTransitionTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
+record! { kube_aggregator::pkg::apis::apiregistration::v1::APIServiceSpec { 0 ca_bundle "caBundle" 1 group "group" 2 group_priority_minimum "groupPriorityMinimum" 3 insecure_skip_tls_verify "insecureSkipTLSVerify" 4 service "service" 5 version "version" 6 version_priority "versionPriority" } }
+record! { kube_aggregator::pkg::apis::apiregistration::v1::APIServiceStatus { 0 conditions "conditions" } }
+record! { kube_aggregator::pkg::apis::apiregistration::v1::ServiceReference { 0 name "name" 1 namespace "namespace" 2 port "port" } }

@@ -5,28 +5,28 @@ use k8s_openapi::*;
 use crate::types::k8s::rows::*;
 
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::Eviction { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::lifecycle::v1alpha1::Eviction { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionPodReference { name "name" uid "uid" } }
+record! { api::lifecycle::v1alpha1::EvictionPodReference { 0 name "name" 1 uid "uid" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionRequest { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::lifecycle::v1alpha1::EvictionRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionRequestPodReference { name "name" uid "uid" } }
+record! { api::lifecycle::v1alpha1::EvictionRequestPodReference { 0 name "name" 1 uid "uid" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionRequestSpec { intent "intent" requester "requester" target "target" } }
+record! { api::lifecycle::v1alpha1::EvictionRequestSpec { 0 intent "intent" 1 requester "requester" 2 target "target" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionRequestStatus { conditions "conditions" observed_generation "observedGeneration" } check conditions }
+record! { api::lifecycle::v1alpha1::EvictionRequestStatus { 0 conditions "conditions" 1 observed_generation "observedGeneration" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionRequestTarget { pod "pod" } }
+record! { api::lifecycle::v1alpha1::EvictionRequestTarget { 0 pod "pod" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionSpec { target "target" } }
+record! { api::lifecycle::v1alpha1::EvictionSpec { 0 target "target" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionStatus { conditions "conditions" observed_generation "observedGeneration" requesters "requesters" responders "responders" target_responders "targetResponders" } check conditions }
+record! { api::lifecycle::v1alpha1::EvictionStatus { 0 conditions "conditions" 1 observed_generation "observedGeneration" 2 requesters "requesters" 3 responders "responders" 4 target_responders "targetResponders" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::EvictionTarget { pod "pod" } }
+record! { api::lifecycle::v1alpha1::EvictionTarget { 0 pod "pod" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::Requester { intent "intent" name "name" } }
+record! { api::lifecycle::v1alpha1::Requester { 0 intent "intent" 1 name "name" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::ResponderStatus { completion_time "completionTime" expected_completion_time "expectedCompletionTime" heartbeat_time "heartbeatTime" message "message" name "name" start_time "startTime" } }
+record! { api::lifecycle::v1alpha1::ResponderStatus { 0 completion_time "completionTime" 1 expected_completion_time "expectedCompletionTime" 2 heartbeat_time "heartbeatTime" 3 message "message" 4 name "name" 5 start_time "startTime" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::lifecycle::v1alpha1::TargetResponder { name "name" priority "priority" state "state" } }
+record! { api::lifecycle::v1alpha1::TargetResponder { 0 name "name" 1 priority "priority" 2 state "state" } }

@@ -4,50 +4,50 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::networking::v1::HTTPIngressPath { backend "backend" path "path" path_type "pathType" } }
-record! { api::networking::v1::HTTPIngressRuleValue { paths "paths" } }
+record! { api::networking::v1::HTTPIngressPath { 0 backend "backend" 1 path "path" 2 path_type "pathType" } }
+record! { api::networking::v1::HTTPIngressRuleValue { 0 paths "paths" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::networking::v1::IPAddress { metadata "metadata" spec "spec" } }
+record! { api::networking::v1::IPAddress { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::networking::v1::IPAddressSpec { parent_ref "parentRef" } }
-record! { api::networking::v1::IPBlock { cidr "cidr" except "except" } }
-record! { api::networking::v1::Ingress { metadata "metadata" spec "spec" status "status" } }
-record! { api::networking::v1::IngressBackend { resource "resource" service "service" } }
-record! { api::networking::v1::IngressClass { metadata "metadata" spec "spec" } }
-record! { api::networking::v1::IngressClassParametersReference { api_group "apiGroup" kind "kind" name "name" namespace "namespace" scope "scope" } }
-record! { api::networking::v1::IngressClassSpec { controller "controller" parameters "parameters" } }
-record! { api::networking::v1::IngressLoadBalancerIngress { hostname "hostname" ip "ip" ports "ports" } }
-record! { api::networking::v1::IngressLoadBalancerStatus { ingress "ingress" } }
-record! { api::networking::v1::IngressPortStatus { error "error" port "port" protocol "protocol" } }
-record! { api::networking::v1::IngressRule { host "host" http "http" } }
-record! { api::networking::v1::IngressServiceBackend { name "name" port "port" } }
-record! { api::networking::v1::IngressSpec { default_backend "defaultBackend" ingress_class_name "ingressClassName" rules "rules" tls "tls" } }
-record! { api::networking::v1::IngressStatus { load_balancer "loadBalancer" } }
-record! { api::networking::v1::IngressTLS { hosts "hosts" secret_name "secretName" } }
-record! { api::networking::v1::NetworkPolicy { metadata "metadata" spec "spec" } check spec }
-record! { api::networking::v1::NetworkPolicyEgressRule { ports "ports" to "to" } check to }
-record! { api::networking::v1::NetworkPolicyIngressRule { from "from" ports "ports" } check from }
-record! { api::networking::v1::NetworkPolicyPeer { ip_block "ipBlock" namespace_selector "namespaceSelector" pod_selector "podSelector" } check namespace_selector pod_selector }
-record! { api::networking::v1::NetworkPolicyPort { end_port "endPort" port "port" protocol "protocol" } }
-record! { api::networking::v1::NetworkPolicySpec { egress "egress" ingress "ingress" pod_selector "podSelector" policy_types "policyTypes" } check egress ingress pod_selector }
+record! { api::networking::v1::IPAddressSpec { 0 parent_ref "parentRef" } }
+record! { api::networking::v1::IPBlock { 0 cidr "cidr" 1 except "except" } }
+record! { api::networking::v1::Ingress { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::networking::v1::IngressBackend { 0 resource "resource" 1 service "service" } }
+record! { api::networking::v1::IngressClass { 0 metadata "metadata" 1 spec "spec" } }
+record! { api::networking::v1::IngressClassParametersReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" 3 namespace "namespace" 4 scope "scope" } }
+record! { api::networking::v1::IngressClassSpec { 0 controller "controller" 1 parameters "parameters" } }
+record! { api::networking::v1::IngressLoadBalancerIngress { 0 hostname "hostname" 1 ip "ip" 2 ports "ports" } }
+record! { api::networking::v1::IngressLoadBalancerStatus { 0 ingress "ingress" } }
+record! { api::networking::v1::IngressPortStatus { 0 error "error" 1 port "port" 2 protocol "protocol" } }
+record! { api::networking::v1::IngressRule { 0 host "host" 1 http "http" } }
+record! { api::networking::v1::IngressServiceBackend { 0 name "name" 1 port "port" } }
+record! { api::networking::v1::IngressSpec { 0 default_backend "defaultBackend" 1 ingress_class_name "ingressClassName" 2 rules "rules" 3 tls "tls" } }
+record! { api::networking::v1::IngressStatus { 0 load_balancer "loadBalancer" } }
+record! { api::networking::v1::IngressTLS { 0 hosts "hosts" 1 secret_name "secretName" } }
+record! { api::networking::v1::NetworkPolicy { 0 metadata "metadata" 1 spec "spec" } check spec }
+record! { api::networking::v1::NetworkPolicyEgressRule { 0 ports "ports" 1 to "to" } check to }
+record! { api::networking::v1::NetworkPolicyIngressRule { 0 from "from" 1 ports "ports" } check from }
+record! { api::networking::v1::NetworkPolicyPeer { 0 ip_block "ipBlock" 1 namespace_selector "namespaceSelector" 2 pod_selector "podSelector" } check namespace_selector pod_selector }
+record! { api::networking::v1::NetworkPolicyPort { 0 end_port "endPort" 1 port "port" 2 protocol "protocol" } }
+record! { api::networking::v1::NetworkPolicySpec { 0 egress "egress" 1 ingress "ingress" 2 pod_selector "podSelector" 3 policy_types "policyTypes" } check egress ingress pod_selector }
 #[cfg(k8s_since = "1.33")]
-record! { api::networking::v1::ParentReference { group "group" name "name" namespace "namespace" resource "resource" } }
-record! { api::networking::v1::ServiceBackendPort { name "name" number "number" } }
+record! { api::networking::v1::ParentReference { 0 group "group" 1 name "name" 2 namespace "namespace" 3 resource "resource" } }
+record! { api::networking::v1::ServiceBackendPort { 0 name "name" 1 number "number" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::networking::v1::ServiceCIDR { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::networking::v1::ServiceCIDR { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.33")]
-record! { api::networking::v1::ServiceCIDRSpec { cidrs "cidrs" } }
+record! { api::networking::v1::ServiceCIDRSpec { 0 cidrs "cidrs" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::networking::v1::ServiceCIDRStatus { conditions "conditions" } check conditions }
+record! { api::networking::v1::ServiceCIDRStatus { 0 conditions "conditions" } check conditions }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::networking::v1beta1::IPAddress { metadata "metadata" spec "spec" } }
+record! { api::networking::v1beta1::IPAddress { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::networking::v1beta1::IPAddressSpec { parent_ref "parentRef" } }
+record! { api::networking::v1beta1::IPAddressSpec { 0 parent_ref "parentRef" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::networking::v1beta1::ParentReference { group "group" name "name" namespace "namespace" resource "resource" } }
+record! { api::networking::v1beta1::ParentReference { 0 group "group" 1 name "name" 2 namespace "namespace" 3 resource "resource" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::networking::v1beta1::ServiceCIDR { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::networking::v1beta1::ServiceCIDR { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::networking::v1beta1::ServiceCIDRSpec { cidrs "cidrs" } }
+record! { api::networking::v1beta1::ServiceCIDRSpec { 0 cidrs "cidrs" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::networking::v1beta1::ServiceCIDRStatus { conditions "conditions" } check conditions }
+record! { api::networking::v1beta1::ServiceCIDRStatus { 0 conditions "conditions" } check conditions }

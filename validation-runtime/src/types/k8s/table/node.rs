@@ -4,6 +4,6 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::node::v1::Overhead { pod_fixed "podFixed" } check pod_fixed }
-record! { api::node::v1::RuntimeClass { handler "handler" metadata "metadata" overhead "overhead" scheduling "scheduling" } check overhead }
-record! { api::node::v1::Scheduling { node_selector "nodeSelector" tolerations "tolerations" } }
+record! { api::node::v1::Overhead { 0 pod_fixed "podFixed" } check pod_fixed }
+record! { api::node::v1::RuntimeClass { 0 handler "handler" 1 metadata "metadata" 2 overhead "overhead" 3 scheduling "scheduling" } check overhead }
+record! { api::node::v1::Scheduling { 0 node_selector "nodeSelector" 1 tolerations "tolerations" } }

@@ -4,7 +4,7 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::policy::v1::Eviction { delete_options "deleteOptions" metadata "metadata" } }
-record! { api::policy::v1::PodDisruptionBudget { metadata "metadata" spec "spec" status "status" } check spec status }
-record! { api::policy::v1::PodDisruptionBudgetSpec { max_unavailable "maxUnavailable" min_available "minAvailable" selector "selector" unhealthy_pod_eviction_policy "unhealthyPodEvictionPolicy" } check selector }
-record! { api::policy::v1::PodDisruptionBudgetStatus { conditions "conditions" current_healthy "currentHealthy" desired_healthy "desiredHealthy" disrupted_pods "disruptedPods" disruptions_allowed "disruptionsAllowed" expected_pods "expectedPods" observed_generation "observedGeneration" } check conditions }
+record! { api::policy::v1::Eviction { 0 delete_options "deleteOptions" 1 metadata "metadata" } }
+record! { api::policy::v1::PodDisruptionBudget { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
+record! { api::policy::v1::PodDisruptionBudgetSpec { 0 max_unavailable "maxUnavailable" 1 min_available "minAvailable" 2 selector "selector" 3 unhealthy_pod_eviction_policy "unhealthyPodEvictionPolicy" } check selector }
+record! { api::policy::v1::PodDisruptionBudgetStatus { 0 conditions "conditions" 1 current_healthy "currentHealthy" 2 desired_healthy "desiredHealthy" 3 disrupted_pods "disruptedPods" 4 disruptions_allowed "disruptionsAllowed" 5 expected_pods "expectedPods" 6 observed_generation "observedGeneration" } check conditions }

@@ -4,11 +4,11 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::rbac::v1::AggregationRule { cluster_role_selectors "clusterRoleSelectors" } check cluster_role_selectors }
-record! { api::rbac::v1::ClusterRole { aggregation_rule "aggregationRule" metadata "metadata" rules "rules" } check aggregation_rule }
-record! { api::rbac::v1::ClusterRoleBinding { metadata "metadata" role_ref "roleRef" subjects "subjects" } }
-record! { api::rbac::v1::PolicyRule { api_groups "apiGroups" non_resource_urls "nonResourceURLs" resource_names "resourceNames" resources "resources" verbs "verbs" } }
-record! { api::rbac::v1::Role { metadata "metadata" rules "rules" } }
-record! { api::rbac::v1::RoleBinding { metadata "metadata" role_ref "roleRef" subjects "subjects" } }
-record! { api::rbac::v1::RoleRef { api_group "apiGroup" kind "kind" name "name" } }
-record! { api::rbac::v1::Subject { api_group "apiGroup" kind "kind" name "name" namespace "namespace" } }
+record! { api::rbac::v1::AggregationRule { 0 cluster_role_selectors "clusterRoleSelectors" } check cluster_role_selectors }
+record! { api::rbac::v1::ClusterRole { 0 aggregation_rule "aggregationRule" 1 metadata "metadata" 2 rules "rules" } check aggregation_rule }
+record! { api::rbac::v1::ClusterRoleBinding { 0 metadata "metadata" 1 role_ref "roleRef" 2 subjects "subjects" } }
+record! { api::rbac::v1::PolicyRule { 0 api_groups "apiGroups" 1 non_resource_urls "nonResourceURLs" 2 resource_names "resourceNames" 3 resources "resources" 4 verbs "verbs" } }
+record! { api::rbac::v1::Role { 0 metadata "metadata" 1 rules "rules" } }
+record! { api::rbac::v1::RoleBinding { 0 metadata "metadata" 1 role_ref "roleRef" 2 subjects "subjects" } }
+record! { api::rbac::v1::RoleRef { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" } }
+record! { api::rbac::v1::Subject { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" 3 namespace "namespace" } }

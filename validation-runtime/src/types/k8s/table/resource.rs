@@ -5,526 +5,526 @@ use k8s_openapi::*;
 use crate::types::k8s::rows::*;
 
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions }
+record! { api::resource::v1::AllocatedDeviceStatus { 0 conditions "conditions" 1 data "data" 2 device "device" 3 driver "driver" 4 network_data "networkData" 5 pool "pool" 6 share_id "shareID" } check conditions }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices }
+record! { api::resource::v1::AllocationResult { 0 allocation_timestamp "allocationTimestamp" 1 devices "devices" 2 node_selector "nodeSelector" } check devices }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::CELDeviceSelector { expression "expression" } }
+record! { api::resource::v1::CELDeviceSelector { 0 expression "expression" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values }
+record! { api::resource::v1::CapacityRequestPolicy { 0 default "default" 1 valid_range "validRange" 2 valid_values "validValues" } check default valid_range valid_values }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step }
+record! { api::resource::v1::CapacityRequestPolicyRange { 0 max "max" 1 min "min" 2 step "step" } check max min step }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::CapacityRequirements { requests "requests" } check requests }
+record! { api::resource::v1::CapacityRequirements { 0 requests "requests" } check requests }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::Counter { value "value" } check value }
+record! { api::resource::v1::Counter { 0 value "value" } check value }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::CounterSet { counters "counters" name "name" } check counters }
+record! { api::resource::v1::CounterSet { 0 counters "counters" 1 name "name" } check counters }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
-record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+record! { api::resource::v1::Device { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 name "name" 9 node_name "nodeName" 10 node_selector "nodeSelector" 11 taints "taints" } check capacity consumes_counters }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
+record! { api::resource::v1::Device { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 name "name" 9 node_allocatable_resource_mappings "nodeAllocatableResourceMappings" 10 node_name "nodeName" 11 node_selector "nodeSelector" 12 taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources }
+record! { api::resource::v1::Device { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 name "name" 9 node_allocatable_resources "nodeAllocatableResources" 10 node_name "nodeName" 11 node_selector "nodeSelector" 12 taints "taints" } check capacity consumes_counters node_allocatable_resources }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
+record! { api::resource::v1::DeviceAllocationConfiguration { 0 opaque "opaque" 1 requests "requests" 2 source "source" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceAllocationResult { config "config" results "results" } check results }
+record! { api::resource::v1::DeviceAllocationResult { 0 config "config" 1 results "results" } check results }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
-record! { api::resource::v1::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+record! { api::resource::v1::DeviceAttribute { 0 bool "bool" 1 int "int" 2 string "string" 3 version "version" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } }
+record! { api::resource::v1::DeviceAttribute { 0 bool "bool" 1 bools "bools" 2 int "int" 3 ints "ints" 4 string "string" 5 strings "strings" 6 version "version" 7 versions "versions" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value }
+record! { api::resource::v1::DeviceCapacity { 0 request_policy "requestPolicy" 1 value "value" } check request_policy value }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests }
+record! { api::resource::v1::DeviceClaim { 0 config "config" 1 constraints "constraints" 2 requests "requests" } check requests }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+record! { api::resource::v1::DeviceClaimConfiguration { 0 opaque "opaque" 1 requests "requests" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceClass { metadata "metadata" spec "spec" } }
+record! { api::resource::v1::DeviceClass { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceClassConfiguration { opaque "opaque" } }
+record! { api::resource::v1::DeviceClassConfiguration { 0 opaque "opaque" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } }
+record! { api::resource::v1::DeviceClassSpec { 0 config "config" 1 extended_resource_name "extendedResourceName" 2 selectors "selectors" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } }
+record! { api::resource::v1::DeviceConstraint { 0 distinct_attribute "distinctAttribute" 1 match_attribute "matchAttribute" 2 requests "requests" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1::DeviceCounterConsumption { 0 counter_set "counterSet" 1 counters "counters" } check counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1::DeviceCounterConsumption { 0 compatibility_groups "compatibilityGroups" 1 counter_set "counterSet" 2 counters "counters" } check counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceDerivedAttribute { expression "expression" name "name" } }
+record! { api::resource::v1::DeviceDerivedAttribute { 0 expression "expression" 1 name "name" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } check exactly first_available }
+record! { api::resource::v1::DeviceRequest { 0 exactly "exactly" 1 first_available "firstAvailable" 2 name "name" } check exactly first_available }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity }
+record! { api::resource::v1::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 binding_conditions "bindingConditions" 2 binding_failure_conditions "bindingFailureConditions" 3 consumed_capacity "consumedCapacity" 4 device "device" 5 driver "driver" 6 pool "pool" 7 request "request" 8 share_id "shareID" 9 tolerations "tolerations" } check consumed_capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity }
+record! { api::resource::v1::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 binding_conditions "bindingConditions" 2 binding_failure_conditions "bindingFailureConditions" 3 consumed_capacity "consumedCapacity" 4 device "device" 5 driver "driver" 6 pool "pool" 7 request "request" 8 share_id "shareID" 9 skip_node_operations "skipNodeOperations" 10 tolerations "tolerations" } check consumed_capacity }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceSelector { cel "cel" } }
+record! { api::resource::v1::DeviceSelector { 0 cel "cel" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 capacity "capacity" 2 count "count" 3 device_class_name "deviceClassName" 4 name "name" 5 selectors "selectors" 6 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 capacity "capacity" 2 count "count" 3 derived_attributes "derivedAttributes" 4 device_class_name "deviceClassName" 5 name "name" 6 selectors "selectors" 7 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
+record! { api::resource::v1::DeviceTaint { 0 effect "effect" 1 key "key" 2 time_added "timeAdded" 3 value "value" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1::DeviceTaintRule { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } }
+record! { api::resource::v1::DeviceTaintRuleSpec { 0 device_selector "deviceSelector" 1 taint "taint" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceTaintRuleStatus { conditions "conditions" } check conditions }
+record! { api::resource::v1::DeviceTaintRuleStatus { 0 conditions "conditions" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::DeviceTaintSelector { device "device" driver "driver" pool "pool" } }
+record! { api::resource::v1::DeviceTaintSelector { 0 device "device" 1 driver "driver" 2 pool "pool" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+record! { api::resource::v1::DeviceToleration { 0 effect "effect" 1 key "key" 2 operator "operator" 3 toleration_seconds "tolerationSeconds" 4 value "value" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1::ExactDeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 capacity "capacity" 3 count "count" 4 device_class_name "deviceClassName" 5 selectors "selectors" 6 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1::ExactDeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 capacity "capacity" 3 count "count" 4 derived_attributes "derivedAttributes" 5 device_class_name "deviceClassName" 6 selectors "selectors" 7 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
+record! { api::resource::v1::NetworkDeviceData { 0 hardware_address "hardwareAddress" 1 interface_name "interfaceName" 2 ips "ips" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
+record! { api::resource::v1::NodeAllocatableMapping { 0 capacity_key "capacityKey" 1 capacity_multiplier "capacityMultiplier" 2 device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+record! { api::resource::v1::NodeAllocatableOverhead { 0 per_container "perContainer" 1 per_pod "perPod" } check per_container per_pod }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead }
+record! { api::resource::v1::NodeAllocatableResource { 0 mapping "mapping" 1 overhead "overhead" } check mapping overhead }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier }
+record! { api::resource::v1::NodeAllocatableResourceMapping { 0 allocation_multiplier "allocationMultiplier" 1 capacity_key "capacityKey" } check allocation_multiplier }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
+record! { api::resource::v1::OpaqueDeviceConfiguration { 0 driver "driver" 1 parameters "parameters" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status }
+record! { api::resource::v1::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
+record! { api::resource::v1::ResourceClaimConsumerReference { 0 api_group "apiGroup" 1 name "name" 2 resource "resource" 3 uid "uid" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceClaimSpec { devices "devices" } check devices }
+record! { api::resource::v1::ResourceClaimSpec { 0 devices "devices" } check devices }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices }
+record! { api::resource::v1::ResourceClaimStatus { 0 allocation "allocation" 1 devices "devices" 2 reserved_for "reservedFor" } check allocation devices }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1::ResourceClaimTemplate { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1::ResourceClaimTemplateSpec { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+record! { api::resource::v1::ResourcePool { 0 generation "generation" 1 name "name" 2 resource_slice_count "resourceSliceCount" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1::ResourceSlice { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1::ResourceSlice { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+record! { api::resource::v1::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 per_device_node_selection "perDeviceNodeSelection" 6 pool "pool" 7 shared_counters "sharedCounters" } check devices shared_counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters }
+record! { api::resource::v1::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 partition_type_attribute "partitionTypeAttribute" 6 per_device_node_selection "perDeviceNodeSelection" 7 pool "pool" 8 shared_counters "sharedCounters" 9 skip_node_operations "skipNodeOperations" } check devices shared_counters }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions }
+record! { api::resource::v1alpha3::AllocatedDeviceStatus { 0 conditions "conditions" 1 data "data" 2 device "device" 3 driver "driver" 4 network_data "networkData" 5 pool "pool" } check conditions }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::AllocationResult { controller "controller" devices "devices" node_selector "nodeSelector" } }
+record! { api::resource::v1alpha3::AllocationResult { 0 controller "controller" 1 devices "devices" 2 node_selector "nodeSelector" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::AllocationResult { devices "devices" node_selector "nodeSelector" } }
+record! { api::resource::v1alpha3::AllocationResult { 0 devices "devices" 1 node_selector "nodeSelector" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::resource::v1alpha3::BasicDevice { attributes "attributes" capacity "capacity" } check capacity }
+record! { api::resource::v1alpha3::BasicDevice { 0 attributes "attributes" 1 capacity "capacity" } check capacity }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::BasicDevice { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+record! { api::resource::v1alpha3::BasicDevice { 0 all_nodes "allNodes" 1 attributes "attributes" 2 capacity "capacity" 3 consumes_counters "consumesCounters" 4 node_name "nodeName" 5 node_selector "nodeSelector" 6 taints "taints" } check capacity consumes_counters }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::resource::v1alpha3::CELDeviceSelector { expression "expression" } }
+record! { api::resource::v1alpha3::CELDeviceSelector { 0 expression "expression" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::Counter { value "value" } check value }
+record! { api::resource::v1alpha3::Counter { 0 value "value" } check value }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::CounterSet { counters "counters" name "name" } check counters }
+record! { api::resource::v1alpha3::CounterSet { 0 counters "counters" 1 name "name" } check counters }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::Device { basic "basic" name "name" } check basic }
+record! { api::resource::v1alpha3::Device { 0 basic "basic" 1 name "name" } check basic }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
+record! { api::resource::v1alpha3::DeviceAllocationConfiguration { 0 opaque "opaque" 1 requests "requests" 2 source "source" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceAllocationResult { config "config" results "results" } }
+record! { api::resource::v1alpha3::DeviceAllocationResult { 0 config "config" 1 results "results" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+record! { api::resource::v1alpha3::DeviceAttribute { 0 bool "bool" 1 int "int" 2 string "string" 3 version "version" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceClaim { config "config" constraints "constraints" requests "requests" } }
+record! { api::resource::v1alpha3::DeviceClaim { 0 config "config" 1 constraints "constraints" 2 requests "requests" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+record! { api::resource::v1alpha3::DeviceClaimConfiguration { 0 opaque "opaque" 1 requests "requests" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceClass { metadata "metadata" spec "spec" } }
+record! { api::resource::v1alpha3::DeviceClass { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceClassConfiguration { opaque "opaque" } }
+record! { api::resource::v1alpha3::DeviceClassConfiguration { 0 opaque "opaque" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::DeviceClassSpec { config "config" selectors "selectors" suitable_nodes "suitableNodes" } }
+record! { api::resource::v1alpha3::DeviceClassSpec { 0 config "config" 1 selectors "selectors" 2 suitable_nodes "suitableNodes" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::DeviceClassSpec { config "config" selectors "selectors" } }
+record! { api::resource::v1alpha3::DeviceClassSpec { 0 config "config" 1 selectors "selectors" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } }
+record! { api::resource::v1alpha3::DeviceConstraint { 0 match_attribute "matchAttribute" 1 requests "requests" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1alpha3::DeviceCounterConsumption { 0 counter_set "counterSet" 1 counters "counters" } check counters }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::resource::v1alpha3::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" } }
+record! { api::resource::v1alpha3::DeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 count "count" 3 device_class_name "deviceClassName" 4 name "name" 5 selectors "selectors" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } }
+record! { api::resource::v1alpha3::DeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 count "count" 3 device_class_name "deviceClassName" 4 first_available "firstAvailable" 5 name "name" 6 selectors "selectors" 7 tolerations "tolerations" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::DeviceRequestAllocationResult { device "device" driver "driver" pool "pool" request "request" } }
+record! { api::resource::v1alpha3::DeviceRequestAllocationResult { 0 device "device" 1 driver "driver" 2 pool "pool" 3 request "request" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
-record! { api::resource::v1alpha3::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" } }
+record! { api::resource::v1alpha3::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 device "device" 2 driver "driver" 3 pool "pool" 4 request "request" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } }
+record! { api::resource::v1alpha3::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 device "device" 2 driver "driver" 3 pool "pool" 4 request "request" 5 tolerations "tolerations" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::resource::v1alpha3::DeviceSelector { cel "cel" } }
+record! { api::resource::v1alpha3::DeviceSelector { 0 cel "cel" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } }
+record! { api::resource::v1alpha3::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 count "count" 2 device_class_name "deviceClassName" 3 name "name" 4 selectors "selectors" 5 tolerations "tolerations" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1alpha3::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
+record! { api::resource::v1alpha3::DeviceTaint { 0 effect "effect" 1 key "key" 2 time_added "timeAdded" 3 value "value" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.35")))]
-record! { api::resource::v1alpha3::DeviceTaintRule { metadata "metadata" spec "spec" } }
+record! { api::resource::v1alpha3::DeviceTaintRule { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::resource::v1alpha3::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1alpha3::DeviceTaintRule { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1alpha3::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } }
+record! { api::resource::v1alpha3::DeviceTaintRuleSpec { 0 device_selector "deviceSelector" 1 taint "taint" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::resource::v1alpha3::DeviceTaintRuleStatus { conditions "conditions" } check conditions }
+record! { api::resource::v1alpha3::DeviceTaintRuleStatus { 0 conditions "conditions" } check conditions }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.35")))]
-record! { api::resource::v1alpha3::DeviceTaintSelector { device "device" device_class_name "deviceClassName" driver "driver" pool "pool" selectors "selectors" } }
+record! { api::resource::v1alpha3::DeviceTaintSelector { 0 device "device" 1 device_class_name "deviceClassName" 2 driver "driver" 3 pool "pool" 4 selectors "selectors" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::resource::v1alpha3::DeviceTaintSelector { device "device" driver "driver" pool "pool" } }
+record! { api::resource::v1alpha3::DeviceTaintSelector { 0 device "device" 1 driver "driver" 2 pool "pool" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+record! { api::resource::v1alpha3::DeviceToleration { 0 effect "effect" 1 key "key" 2 operator "operator" 3 toleration_seconds "tolerationSeconds" 4 value "value" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
+record! { api::resource::v1alpha3::NetworkDeviceData { 0 hardware_address "hardwareAddress" 1 interface_name "interfaceName" 2 ips "ips" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
+record! { api::resource::v1alpha3::OpaqueDeviceConfiguration { 0 driver "driver" 1 parameters "parameters" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1alpha3::PartitionTypeStatus { allocatable "allocatable" attribute "attribute" total "total" type_ "type" } }
+record! { api::resource::v1alpha3::PartitionTypeStatus { 0 allocatable "allocatable" 1 attribute "attribute" 2 total "total" 3 type_ "type" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::PodSchedulingContext { metadata "metadata" spec "spec" status "status" } }
+record! { api::resource::v1alpha3::PodSchedulingContext { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::PodSchedulingContextSpec { potential_nodes "potentialNodes" selected_node "selectedNode" } }
+record! { api::resource::v1alpha3::PodSchedulingContextSpec { 0 potential_nodes "potentialNodes" 1 selected_node "selectedNode" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::PodSchedulingContextStatus { resource_claims "resourceClaims" } }
+record! { api::resource::v1alpha3::PodSchedulingContextStatus { 0 resource_claims "resourceClaims" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1alpha3::PoolStatus { allocated_devices "allocatedDevices" available_devices "availableDevices" driver "driver" generation "generation" node_name "nodeName" pool_name "poolName" resource_slice_count "resourceSliceCount" total_devices "totalDevices" unavailable_devices "unavailableDevices" validation_error "validationError" } }
+record! { api::resource::v1alpha3::PoolStatus { 0 allocated_devices "allocatedDevices" 1 available_devices "availableDevices" 2 driver "driver" 3 generation "generation" 4 node_name "nodeName" 5 pool_name "poolName" 6 resource_slice_count "resourceSliceCount" 7 total_devices "totalDevices" 8 unavailable_devices "unavailableDevices" 9 validation_error "validationError" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1alpha3::PoolStatus { allocated_devices "allocatedDevices" available_devices "availableDevices" driver "driver" generation "generation" node_name "nodeName" partition_summary "partitionSummary" pool_name "poolName" resource_slice_count "resourceSliceCount" shareable_summary "shareableSummary" total_devices "totalDevices" unavailable_devices "unavailableDevices" validation_error "validationError" } check shareable_summary }
+record! { api::resource::v1alpha3::PoolStatus { 0 allocated_devices "allocatedDevices" 1 available_devices "availableDevices" 2 driver "driver" 3 generation "generation" 4 node_name "nodeName" 5 partition_summary "partitionSummary" 6 pool_name "poolName" 7 resource_slice_count "resourceSliceCount" 8 shareable_summary "shareableSummary" 9 total_devices "totalDevices" 10 unavailable_devices "unavailableDevices" 11 validation_error "validationError" } check shareable_summary }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::ResourceClaim { metadata "metadata" spec "spec" status "status" } }
+record! { api::resource::v1alpha3::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1alpha3::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
+record! { api::resource::v1alpha3::ResourceClaimConsumerReference { 0 api_group "apiGroup" 1 name "name" 2 resource "resource" 3 uid "uid" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::ResourceClaimSchedulingStatus { name "name" unsuitable_nodes "unsuitableNodes" } }
+record! { api::resource::v1alpha3::ResourceClaimSchedulingStatus { 0 name "name" 1 unsuitable_nodes "unsuitableNodes" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::ResourceClaimSpec { controller "controller" devices "devices" } }
+record! { api::resource::v1alpha3::ResourceClaimSpec { 0 controller "controller" 1 devices "devices" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::ResourceClaimSpec { devices "devices" } }
+record! { api::resource::v1alpha3::ResourceClaimSpec { 0 devices "devices" } }
 #[cfg(not(k8s_since = "1.32"))]
-record! { api::resource::v1alpha3::ResourceClaimStatus { allocation "allocation" deallocation_requested "deallocationRequested" reserved_for "reservedFor" } }
+record! { api::resource::v1alpha3::ResourceClaimStatus { 0 allocation "allocation" 1 deallocation_requested "deallocationRequested" 2 reserved_for "reservedFor" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices }
+record! { api::resource::v1alpha3::ResourceClaimStatus { 0 allocation "allocation" 1 devices "devices" 2 reserved_for "reservedFor" } check devices }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::ResourceClaimTemplate { metadata "metadata" spec "spec" } }
+record! { api::resource::v1alpha3::ResourceClaimTemplate { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } }
+record! { api::resource::v1alpha3::ResourceClaimTemplateSpec { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+record! { api::resource::v1alpha3::ResourcePool { 0 generation "generation" 1 name "name" 2 resource_slice_count "resourceSliceCount" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1alpha3::ResourcePoolStatusRequest { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1alpha3::ResourcePoolStatusRequest { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { driver "driver" limit "limit" pool_name "poolName" } }
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { 0 driver "driver" 1 limit "limit" 2 pool_name "poolName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { default_partition_type_attribute "defaultPartitionTypeAttribute" driver "driver" limit "limit" pool_name "poolName" } }
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestSpec { 0 default_partition_type_attribute "defaultPartitionTypeAttribute" 1 driver "driver" 2 limit "limit" 3 pool_name "poolName" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { conditions "conditions" pool_count "poolCount" pools "pools" } check conditions }
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { 0 conditions "conditions" 1 pool_count "poolCount" 2 pools "pools" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { conditions "conditions" pool_count "poolCount" pools "pools" } check conditions pools }
+record! { api::resource::v1alpha3::ResourcePoolStatusRequestStatus { 0 conditions "conditions" 1 pool_count "poolCount" 2 pools "pools" } check conditions pools }
 #[cfg(not(k8s_since = "1.34"))]
-record! { api::resource::v1alpha3::ResourceSlice { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1alpha3::ResourceSlice { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::resource::v1alpha3::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" pool "pool" } check devices }
+record! { api::resource::v1alpha3::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 pool "pool" } check devices }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1alpha3::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+record! { api::resource::v1alpha3::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 per_device_node_selection "perDeviceNodeSelection" 6 pool "pool" 7 shared_counters "sharedCounters" } check devices shared_counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1alpha3::ShareableCapacityStatus { available "available" consumed "consumed" name "name" total "total" } check available consumed total }
+record! { api::resource::v1alpha3::ShareableCapacityStatus { 0 available "available" 1 consumed "consumed" 2 name "name" 3 total "total" } check available consumed total }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1alpha3::ShareableSummaryStatus { capacity "capacity" fully_available_devices "fullyAvailableDevices" partially_available_devices "partiallyAvailableDevices" } check capacity }
+record! { api::resource::v1alpha3::ShareableSummaryStatus { 0 capacity "capacity" 1 fully_available_devices "fullyAvailableDevices" 2 partially_available_devices "partiallyAvailableDevices" } check capacity }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions }
+record! { api::resource::v1beta1::AllocatedDeviceStatus { 0 conditions "conditions" 1 data "data" 2 device "device" 3 driver "driver" 4 network_data "networkData" 5 pool "pool" } check conditions }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions }
+record! { api::resource::v1beta1::AllocatedDeviceStatus { 0 conditions "conditions" 1 data "data" 2 device "device" 3 driver "driver" 4 network_data "networkData" 5 pool "pool" 6 share_id "shareID" } check conditions }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::AllocationResult { devices "devices" node_selector "nodeSelector" } }
+record! { api::resource::v1beta1::AllocationResult { 0 devices "devices" 1 node_selector "nodeSelector" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices }
+record! { api::resource::v1beta1::AllocationResult { 0 allocation_timestamp "allocationTimestamp" 1 devices "devices" 2 node_selector "nodeSelector" } check devices }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
-record! { api::resource::v1beta1::BasicDevice { attributes "attributes" capacity "capacity" } check capacity }
+record! { api::resource::v1beta1::BasicDevice { 0 attributes "attributes" 1 capacity "capacity" } check capacity }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+record! { api::resource::v1beta1::BasicDevice { 0 all_nodes "allNodes" 1 attributes "attributes" 2 capacity "capacity" 3 consumes_counters "consumesCounters" 4 node_name "nodeName" 5 node_selector "nodeSelector" 6 taints "taints" } check capacity consumes_counters }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
-record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+record! { api::resource::v1beta1::BasicDevice { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 node_name "nodeName" 9 node_selector "nodeSelector" 10 taints "taints" } check capacity consumes_counters }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
+record! { api::resource::v1beta1::BasicDevice { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 node_allocatable_resource_mappings "nodeAllocatableResourceMappings" 9 node_name "nodeName" 10 node_selector "nodeSelector" 11 taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::BasicDevice { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources }
+record! { api::resource::v1beta1::BasicDevice { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 node_allocatable_resources "nodeAllocatableResources" 9 node_name "nodeName" 10 node_selector "nodeSelector" 11 taints "taints" } check capacity consumes_counters node_allocatable_resources }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::CELDeviceSelector { expression "expression" } }
+record! { api::resource::v1beta1::CELDeviceSelector { 0 expression "expression" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values }
+record! { api::resource::v1beta1::CapacityRequestPolicy { 0 default "default" 1 valid_range "validRange" 2 valid_values "validValues" } check default valid_range valid_values }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step }
+record! { api::resource::v1beta1::CapacityRequestPolicyRange { 0 max "max" 1 min "min" 2 step "step" } check max min step }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::CapacityRequirements { requests "requests" } check requests }
+record! { api::resource::v1beta1::CapacityRequirements { 0 requests "requests" } check requests }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta1::Counter { value "value" } check value }
+record! { api::resource::v1beta1::Counter { 0 value "value" } check value }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta1::CounterSet { counters "counters" name "name" } check counters }
+record! { api::resource::v1beta1::CounterSet { 0 counters "counters" 1 name "name" } check counters }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::Device { basic "basic" name "name" } check basic }
+record! { api::resource::v1beta1::Device { 0 basic "basic" 1 name "name" } check basic }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
+record! { api::resource::v1beta1::DeviceAllocationConfiguration { 0 opaque "opaque" 1 requests "requests" 2 source "source" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceAllocationResult { config "config" results "results" } }
+record! { api::resource::v1beta1::DeviceAllocationResult { 0 config "config" 1 results "results" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::DeviceAllocationResult { config "config" results "results" } check results }
+record! { api::resource::v1beta1::DeviceAllocationResult { 0 config "config" 1 results "results" } check results }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.36")))]
-record! { api::resource::v1beta1::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+record! { api::resource::v1beta1::DeviceAttribute { 0 bool "bool" 1 int "int" 2 string "string" 3 version "version" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1beta1::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } }
+record! { api::resource::v1beta1::DeviceAttribute { 0 bool "bool" 1 bools "bools" 2 int "int" 3 ints "ints" 4 string "string" 5 strings "strings" 6 version "version" 7 versions "versions" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceCapacity { value "value" } check value }
+record! { api::resource::v1beta1::DeviceCapacity { 0 value "value" } check value }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value }
+record! { api::resource::v1beta1::DeviceCapacity { 0 request_policy "requestPolicy" 1 value "value" } check request_policy value }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceClaim { config "config" constraints "constraints" requests "requests" } }
+record! { api::resource::v1beta1::DeviceClaim { 0 config "config" 1 constraints "constraints" 2 requests "requests" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests }
+record! { api::resource::v1beta1::DeviceClaim { 0 config "config" 1 constraints "constraints" 2 requests "requests" } check requests }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+record! { api::resource::v1beta1::DeviceClaimConfiguration { 0 opaque "opaque" 1 requests "requests" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::DeviceClass { metadata "metadata" spec "spec" } }
+record! { api::resource::v1beta1::DeviceClass { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::DeviceClassConfiguration { opaque "opaque" } }
+record! { api::resource::v1beta1::DeviceClassConfiguration { 0 opaque "opaque" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceClassSpec { config "config" selectors "selectors" } }
+record! { api::resource::v1beta1::DeviceClassSpec { 0 config "config" 1 selectors "selectors" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } }
+record! { api::resource::v1beta1::DeviceClassSpec { 0 config "config" 1 extended_resource_name "extendedResourceName" 2 selectors "selectors" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } }
+record! { api::resource::v1beta1::DeviceConstraint { 0 match_attribute "matchAttribute" 1 requests "requests" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } }
+record! { api::resource::v1beta1::DeviceConstraint { 0 distinct_attribute "distinctAttribute" 1 match_attribute "matchAttribute" 2 requests "requests" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1beta1::DeviceCounterConsumption { 0 counter_set "counterSet" 1 counters "counters" } check counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1beta1::DeviceCounterConsumption { 0 compatibility_groups "compatibilityGroups" 1 counter_set "counterSet" 2 counters "counters" } check counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::DeviceDerivedAttribute { expression "expression" name "name" } }
+record! { api::resource::v1beta1::DeviceDerivedAttribute { 0 expression "expression" 1 name "name" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
-record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" } }
+record! { api::resource::v1beta1::DeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 count "count" 3 device_class_name "deviceClassName" 4 name "name" 5 selectors "selectors" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } }
+record! { api::resource::v1beta1::DeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 count "count" 3 device_class_name "deviceClassName" 4 first_available "firstAvailable" 5 name "name" 6 selectors "selectors" 7 tolerations "tolerations" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } check capacity first_available }
+record! { api::resource::v1beta1::DeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 capacity "capacity" 3 count "count" 4 device_class_name "deviceClassName" 5 first_available "firstAvailable" 6 name "name" 7 selectors "selectors" 8 tolerations "tolerations" } check capacity first_available }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::DeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" first_available "firstAvailable" name "name" selectors "selectors" tolerations "tolerations" } check capacity first_available }
+record! { api::resource::v1beta1::DeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 capacity "capacity" 3 count "count" 4 derived_attributes "derivedAttributes" 5 device_class_name "deviceClassName" 6 first_available "firstAvailable" 7 name "name" 8 selectors "selectors" 9 tolerations "tolerations" } check capacity first_available }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
-record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" } }
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 device "device" 2 driver "driver" 3 pool "pool" 4 request "request" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } }
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 device "device" 2 driver "driver" 3 pool "pool" 4 request "request" 5 tolerations "tolerations" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity }
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 binding_conditions "bindingConditions" 2 binding_failure_conditions "bindingFailureConditions" 3 consumed_capacity "consumedCapacity" 4 device "device" 5 driver "driver" 6 pool "pool" 7 request "request" 8 share_id "shareID" 9 tolerations "tolerations" } check consumed_capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity }
+record! { api::resource::v1beta1::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 binding_conditions "bindingConditions" 2 binding_failure_conditions "bindingFailureConditions" 3 consumed_capacity "consumedCapacity" 4 device "device" 5 driver "driver" 6 pool "pool" 7 request "request" 8 share_id "shareID" 9 skip_node_operations "skipNodeOperations" 10 tolerations "tolerations" } check consumed_capacity }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::DeviceSelector { cel "cel" } }
+record! { api::resource::v1beta1::DeviceSelector { 0 cel "cel" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } }
+record! { api::resource::v1beta1::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 count "count" 2 device_class_name "deviceClassName" 3 name "name" 4 selectors "selectors" 5 tolerations "tolerations" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1beta1::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 capacity "capacity" 2 count "count" 3 device_class_name "deviceClassName" 4 name "name" 5 selectors "selectors" 6 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1beta1::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 capacity "capacity" 2 count "count" 3 derived_attributes "derivedAttributes" 4 device_class_name "deviceClassName" 5 name "name" 6 selectors "selectors" 7 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta1::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
+record! { api::resource::v1beta1::DeviceTaint { 0 effect "effect" 1 key "key" 2 time_added "timeAdded" 3 value "value" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta1::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+record! { api::resource::v1beta1::DeviceToleration { 0 effect "effect" 1 key "key" 2 operator "operator" 3 toleration_seconds "tolerationSeconds" 4 value "value" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
+record! { api::resource::v1beta1::NetworkDeviceData { 0 hardware_address "hardwareAddress" 1 interface_name "interfaceName" 2 ips "ips" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
+record! { api::resource::v1beta1::NodeAllocatableMapping { 0 capacity_key "capacityKey" 1 capacity_multiplier "capacityMultiplier" 2 device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+record! { api::resource::v1beta1::NodeAllocatableOverhead { 0 per_container "perContainer" 1 per_pod "perPod" } check per_container per_pod }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead }
+record! { api::resource::v1beta1::NodeAllocatableResource { 0 mapping "mapping" 1 overhead "overhead" } check mapping overhead }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier }
+record! { api::resource::v1beta1::NodeAllocatableResourceMapping { 0 allocation_multiplier "allocationMultiplier" 1 capacity_key "capacityKey" } check allocation_multiplier }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
+record! { api::resource::v1beta1::OpaqueDeviceConfiguration { 0 driver "driver" 1 parameters "parameters" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1beta1::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status }
+record! { api::resource::v1beta1::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
+record! { api::resource::v1beta1::ResourceClaimConsumerReference { 0 api_group "apiGroup" 1 name "name" 2 resource "resource" 3 uid "uid" } }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::ResourceClaimSpec { devices "devices" } }
+record! { api::resource::v1beta1::ResourceClaimSpec { 0 devices "devices" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::ResourceClaimSpec { devices "devices" } check devices }
+record! { api::resource::v1beta1::ResourceClaimSpec { 0 devices "devices" } check devices }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices }
+record! { api::resource::v1beta1::ResourceClaimStatus { 0 allocation "allocation" 1 devices "devices" 2 reserved_for "reservedFor" } check devices }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices }
+record! { api::resource::v1beta1::ResourceClaimStatus { 0 allocation "allocation" 1 devices "devices" 2 reserved_for "reservedFor" } check allocation devices }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::ResourceClaimTemplate { metadata "metadata" spec "spec" } }
+record! { api::resource::v1beta1::ResourceClaimTemplate { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1beta1::ResourceClaimTemplate { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } }
+record! { api::resource::v1beta1::ResourceClaimTemplateSpec { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta1::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1beta1::ResourceClaimTemplateSpec { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+record! { api::resource::v1beta1::ResourcePool { 0 generation "generation" 1 name "name" 2 resource_slice_count "resourceSliceCount" } }
 #[cfg(k8s_since = "1.32")]
-record! { api::resource::v1beta1::ResourceSlice { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1beta1::ResourceSlice { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(all(k8s_since = "1.32", not(k8s_since = "1.33")))]
-record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" pool "pool" } check devices }
+record! { api::resource::v1beta1::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 pool "pool" } check devices }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+record! { api::resource::v1beta1::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 per_device_node_selection "perDeviceNodeSelection" 6 pool "pool" 7 shared_counters "sharedCounters" } check devices shared_counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta1::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters }
+record! { api::resource::v1beta1::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 partition_type_attribute "partitionTypeAttribute" 6 per_device_node_selection "perDeviceNodeSelection" 7 pool "pool" 8 shared_counters "sharedCounters" 9 skip_node_operations "skipNodeOperations" } check devices shared_counters }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" } check conditions }
+record! { api::resource::v1beta2::AllocatedDeviceStatus { 0 conditions "conditions" 1 data "data" 2 device "device" 3 driver "driver" 4 network_data "networkData" 5 pool "pool" } check conditions }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::AllocatedDeviceStatus { conditions "conditions" data "data" device "device" driver "driver" network_data "networkData" pool "pool" share_id "shareID" } check conditions }
+record! { api::resource::v1beta2::AllocatedDeviceStatus { 0 conditions "conditions" 1 data "data" 2 device "device" 3 driver "driver" 4 network_data "networkData" 5 pool "pool" 6 share_id "shareID" } check conditions }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::AllocationResult { devices "devices" node_selector "nodeSelector" } }
+record! { api::resource::v1beta2::AllocationResult { 0 devices "devices" 1 node_selector "nodeSelector" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::AllocationResult { allocation_timestamp "allocationTimestamp" devices "devices" node_selector "nodeSelector" } check devices }
+record! { api::resource::v1beta2::AllocationResult { 0 allocation_timestamp "allocationTimestamp" 1 devices "devices" 2 node_selector "nodeSelector" } check devices }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::CELDeviceSelector { expression "expression" } }
+record! { api::resource::v1beta2::CELDeviceSelector { 0 expression "expression" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::CapacityRequestPolicy { default "default" valid_range "validRange" valid_values "validValues" } check default valid_range valid_values }
+record! { api::resource::v1beta2::CapacityRequestPolicy { 0 default "default" 1 valid_range "validRange" 2 valid_values "validValues" } check default valid_range valid_values }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::CapacityRequestPolicyRange { max "max" min "min" step "step" } check max min step }
+record! { api::resource::v1beta2::CapacityRequestPolicyRange { 0 max "max" 1 min "min" 2 step "step" } check max min step }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::CapacityRequirements { requests "requests" } check requests }
+record! { api::resource::v1beta2::CapacityRequirements { 0 requests "requests" } check requests }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::Counter { value "value" } check value }
+record! { api::resource::v1beta2::Counter { 0 value "value" } check value }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::CounterSet { counters "counters" name "name" } check counters }
+record! { api::resource::v1beta2::CounterSet { 0 counters "counters" 1 name "name" } check counters }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::Device { all_nodes "allNodes" attributes "attributes" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+record! { api::resource::v1beta2::Device { 0 all_nodes "allNodes" 1 attributes "attributes" 2 capacity "capacity" 3 consumes_counters "consumesCounters" 4 name "name" 5 node_name "nodeName" 6 node_selector "nodeSelector" 7 taints "taints" } check capacity consumes_counters }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.36")))]
-record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters }
+record! { api::resource::v1beta2::Device { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 name "name" 9 node_name "nodeName" 10 node_selector "nodeSelector" 11 taints "taints" } check capacity consumes_counters }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resource_mappings "nodeAllocatableResourceMappings" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
+record! { api::resource::v1beta2::Device { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 name "name" 9 node_allocatable_resource_mappings "nodeAllocatableResourceMappings" 10 node_name "nodeName" 11 node_selector "nodeSelector" 12 taints "taints" } check capacity consumes_counters node_allocatable_resource_mappings }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::Device { all_nodes "allNodes" allow_multiple_allocations "allowMultipleAllocations" attributes "attributes" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" binds_to_node "bindsToNode" capacity "capacity" consumes_counters "consumesCounters" name "name" node_allocatable_resources "nodeAllocatableResources" node_name "nodeName" node_selector "nodeSelector" taints "taints" } check capacity consumes_counters node_allocatable_resources }
+record! { api::resource::v1beta2::Device { 0 all_nodes "allNodes" 1 allow_multiple_allocations "allowMultipleAllocations" 2 attributes "attributes" 3 binding_conditions "bindingConditions" 4 binding_failure_conditions "bindingFailureConditions" 5 binds_to_node "bindsToNode" 6 capacity "capacity" 7 consumes_counters "consumesCounters" 8 name "name" 9 node_allocatable_resources "nodeAllocatableResources" 10 node_name "nodeName" 11 node_selector "nodeSelector" 12 taints "taints" } check capacity consumes_counters node_allocatable_resources }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceAllocationConfiguration { opaque "opaque" requests "requests" source "source" } }
+record! { api::resource::v1beta2::DeviceAllocationConfiguration { 0 opaque "opaque" 1 requests "requests" 2 source "source" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceAllocationResult { config "config" results "results" } }
+record! { api::resource::v1beta2::DeviceAllocationResult { 0 config "config" 1 results "results" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::DeviceAllocationResult { config "config" results "results" } check results }
+record! { api::resource::v1beta2::DeviceAllocationResult { 0 config "config" 1 results "results" } check results }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.36")))]
-record! { api::resource::v1beta2::DeviceAttribute { bool "bool" int "int" string "string" version "version" } }
+record! { api::resource::v1beta2::DeviceAttribute { 0 bool "bool" 1 int "int" 2 string "string" 3 version "version" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1beta2::DeviceAttribute { bool "bool" bools "bools" int "int" ints "ints" string "string" strings "strings" version "version" versions "versions" } }
+record! { api::resource::v1beta2::DeviceAttribute { 0 bool "bool" 1 bools "bools" 2 int "int" 3 ints "ints" 4 string "string" 5 strings "strings" 6 version "version" 7 versions "versions" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceCapacity { value "value" } check value }
+record! { api::resource::v1beta2::DeviceCapacity { 0 value "value" } check value }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::DeviceCapacity { request_policy "requestPolicy" value "value" } check request_policy value }
+record! { api::resource::v1beta2::DeviceCapacity { 0 request_policy "requestPolicy" 1 value "value" } check request_policy value }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceClaim { config "config" constraints "constraints" requests "requests" } }
+record! { api::resource::v1beta2::DeviceClaim { 0 config "config" 1 constraints "constraints" 2 requests "requests" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::DeviceClaim { config "config" constraints "constraints" requests "requests" } check requests }
+record! { api::resource::v1beta2::DeviceClaim { 0 config "config" 1 constraints "constraints" 2 requests "requests" } check requests }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceClaimConfiguration { opaque "opaque" requests "requests" } }
+record! { api::resource::v1beta2::DeviceClaimConfiguration { 0 opaque "opaque" 1 requests "requests" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceClass { metadata "metadata" spec "spec" } }
+record! { api::resource::v1beta2::DeviceClass { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceClassConfiguration { opaque "opaque" } }
+record! { api::resource::v1beta2::DeviceClassConfiguration { 0 opaque "opaque" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceClassSpec { config "config" selectors "selectors" } }
+record! { api::resource::v1beta2::DeviceClassSpec { 0 config "config" 1 selectors "selectors" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::DeviceClassSpec { config "config" extended_resource_name "extendedResourceName" selectors "selectors" } }
+record! { api::resource::v1beta2::DeviceClassSpec { 0 config "config" 1 extended_resource_name "extendedResourceName" 2 selectors "selectors" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceConstraint { match_attribute "matchAttribute" requests "requests" } }
+record! { api::resource::v1beta2::DeviceConstraint { 0 match_attribute "matchAttribute" 1 requests "requests" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::DeviceConstraint { distinct_attribute "distinctAttribute" match_attribute "matchAttribute" requests "requests" } }
+record! { api::resource::v1beta2::DeviceConstraint { 0 distinct_attribute "distinctAttribute" 1 match_attribute "matchAttribute" 2 requests "requests" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::DeviceCounterConsumption { counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1beta2::DeviceCounterConsumption { 0 counter_set "counterSet" 1 counters "counters" } check counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::DeviceCounterConsumption { compatibility_groups "compatibilityGroups" counter_set "counterSet" counters "counters" } check counters }
+record! { api::resource::v1beta2::DeviceCounterConsumption { 0 compatibility_groups "compatibilityGroups" 1 counter_set "counterSet" 2 counters "counters" } check counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::DeviceDerivedAttribute { expression "expression" name "name" } }
+record! { api::resource::v1beta2::DeviceDerivedAttribute { 0 expression "expression" 1 name "name" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } }
+record! { api::resource::v1beta2::DeviceRequest { 0 exactly "exactly" 1 first_available "firstAvailable" 2 name "name" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::DeviceRequest { exactly "exactly" first_available "firstAvailable" name "name" } check exactly first_available }
+record! { api::resource::v1beta2::DeviceRequest { 0 exactly "exactly" 1 first_available "firstAvailable" 2 name "name" } check exactly first_available }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" device "device" driver "driver" pool "pool" request "request" tolerations "tolerations" } }
+record! { api::resource::v1beta2::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 device "device" 2 driver "driver" 3 pool "pool" 4 request "request" 5 tolerations "tolerations" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" tolerations "tolerations" } check consumed_capacity }
+record! { api::resource::v1beta2::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 binding_conditions "bindingConditions" 2 binding_failure_conditions "bindingFailureConditions" 3 consumed_capacity "consumedCapacity" 4 device "device" 5 driver "driver" 6 pool "pool" 7 request "request" 8 share_id "shareID" 9 tolerations "tolerations" } check consumed_capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::DeviceRequestAllocationResult { admin_access "adminAccess" binding_conditions "bindingConditions" binding_failure_conditions "bindingFailureConditions" consumed_capacity "consumedCapacity" device "device" driver "driver" pool "pool" request "request" share_id "shareID" skip_node_operations "skipNodeOperations" tolerations "tolerations" } check consumed_capacity }
+record! { api::resource::v1beta2::DeviceRequestAllocationResult { 0 admin_access "adminAccess" 1 binding_conditions "bindingConditions" 2 binding_failure_conditions "bindingFailureConditions" 3 consumed_capacity "consumedCapacity" 4 device "device" 5 driver "driver" 6 pool "pool" 7 request "request" 8 share_id "shareID" 9 skip_node_operations "skipNodeOperations" 10 tolerations "tolerations" } check consumed_capacity }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceSelector { cel "cel" } }
+record! { api::resource::v1beta2::DeviceSelector { 0 cel "cel" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } }
+record! { api::resource::v1beta2::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 count "count" 2 device_class_name "deviceClassName" 3 name "name" 4 selectors "selectors" 5 tolerations "tolerations" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1beta2::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 capacity "capacity" 2 count "count" 3 device_class_name "deviceClassName" 4 name "name" 5 selectors "selectors" 6 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::DeviceSubRequest { allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" name "name" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1beta2::DeviceSubRequest { 0 allocation_mode "allocationMode" 1 capacity "capacity" 2 count "count" 3 derived_attributes "derivedAttributes" 4 device_class_name "deviceClassName" 5 name "name" 6 selectors "selectors" 7 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceTaint { effect "effect" key "key" time_added "timeAdded" value "value" } }
+record! { api::resource::v1beta2::DeviceTaint { 0 effect "effect" 1 key "key" 2 time_added "timeAdded" 3 value "value" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1beta2::DeviceTaintRule { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1beta2::DeviceTaintRule { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1beta2::DeviceTaintRuleSpec { device_selector "deviceSelector" taint "taint" } }
+record! { api::resource::v1beta2::DeviceTaintRuleSpec { 0 device_selector "deviceSelector" 1 taint "taint" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1beta2::DeviceTaintRuleStatus { conditions "conditions" } check conditions }
+record! { api::resource::v1beta2::DeviceTaintRuleStatus { 0 conditions "conditions" } check conditions }
 #[cfg(k8s_since = "1.36")]
-record! { api::resource::v1beta2::DeviceTaintSelector { device "device" driver "driver" pool "pool" } }
+record! { api::resource::v1beta2::DeviceTaintSelector { 0 device "device" 1 driver "driver" 2 pool "pool" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::DeviceToleration { effect "effect" key "key" operator "operator" toleration_seconds "tolerationSeconds" value "value" } }
+record! { api::resource::v1beta2::DeviceToleration { 0 effect "effect" 1 key "key" 2 operator "operator" 3 toleration_seconds "tolerationSeconds" 4 value "value" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } }
+record! { api::resource::v1beta2::ExactDeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 count "count" 3 device_class_name "deviceClassName" 4 selectors "selectors" 5 tolerations "tolerations" } }
 #[cfg(all(k8s_since = "1.34", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1beta2::ExactDeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 capacity "capacity" 3 count "count" 4 device_class_name "deviceClassName" 5 selectors "selectors" 6 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::ExactDeviceRequest { admin_access "adminAccess" allocation_mode "allocationMode" capacity "capacity" count "count" derived_attributes "derivedAttributes" device_class_name "deviceClassName" selectors "selectors" tolerations "tolerations" } check capacity }
+record! { api::resource::v1beta2::ExactDeviceRequest { 0 admin_access "adminAccess" 1 allocation_mode "allocationMode" 2 capacity "capacity" 3 count "count" 4 derived_attributes "derivedAttributes" 5 device_class_name "deviceClassName" 6 selectors "selectors" 7 tolerations "tolerations" } check capacity }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::NetworkDeviceData { hardware_address "hardwareAddress" interface_name "interfaceName" ips "ips" } }
+record! { api::resource::v1beta2::NetworkDeviceData { 0 hardware_address "hardwareAddress" 1 interface_name "interfaceName" 2 ips "ips" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::NodeAllocatableMapping { capacity_key "capacityKey" capacity_multiplier "capacityMultiplier" device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
+record! { api::resource::v1beta2::NodeAllocatableMapping { 0 capacity_key "capacityKey" 1 capacity_multiplier "capacityMultiplier" 2 device_multiplier "deviceMultiplier" } check capacity_multiplier device_multiplier }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::NodeAllocatableOverhead { per_container "perContainer" per_pod "perPod" } check per_container per_pod }
+record! { api::resource::v1beta2::NodeAllocatableOverhead { 0 per_container "perContainer" 1 per_pod "perPod" } check per_container per_pod }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::NodeAllocatableResource { mapping "mapping" overhead "overhead" } check mapping overhead }
+record! { api::resource::v1beta2::NodeAllocatableResource { 0 mapping "mapping" 1 overhead "overhead" } check mapping overhead }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::NodeAllocatableResourceMapping { allocation_multiplier "allocationMultiplier" capacity_key "capacityKey" } check allocation_multiplier }
+record! { api::resource::v1beta2::NodeAllocatableResourceMapping { 0 allocation_multiplier "allocationMultiplier" 1 capacity_key "capacityKey" } check allocation_multiplier }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::OpaqueDeviceConfiguration { driver "driver" parameters "parameters" } }
+record! { api::resource::v1beta2::OpaqueDeviceConfiguration { 0 driver "driver" 1 parameters "parameters" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::ResourceClaim { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::resource::v1beta2::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::ResourceClaim { metadata "metadata" spec "spec" status "status" } check spec status }
+record! { api::resource::v1beta2::ResourceClaim { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec status }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::ResourceClaimConsumerReference { api_group "apiGroup" name "name" resource "resource" uid "uid" } }
+record! { api::resource::v1beta2::ResourceClaimConsumerReference { 0 api_group "apiGroup" 1 name "name" 2 resource "resource" 3 uid "uid" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::ResourceClaimSpec { devices "devices" } }
+record! { api::resource::v1beta2::ResourceClaimSpec { 0 devices "devices" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::ResourceClaimSpec { devices "devices" } check devices }
+record! { api::resource::v1beta2::ResourceClaimSpec { 0 devices "devices" } check devices }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check devices }
+record! { api::resource::v1beta2::ResourceClaimStatus { 0 allocation "allocation" 1 devices "devices" 2 reserved_for "reservedFor" } check devices }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::ResourceClaimStatus { allocation "allocation" devices "devices" reserved_for "reservedFor" } check allocation devices }
+record! { api::resource::v1beta2::ResourceClaimStatus { 0 allocation "allocation" 1 devices "devices" 2 reserved_for "reservedFor" } check allocation devices }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::ResourceClaimTemplate { metadata "metadata" spec "spec" } }
+record! { api::resource::v1beta2::ResourceClaimTemplate { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::ResourceClaimTemplate { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1beta2::ResourceClaimTemplate { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.34")))]
-record! { api::resource::v1beta2::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } }
+record! { api::resource::v1beta2::ResourceClaimTemplateSpec { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::resource::v1beta2::ResourceClaimTemplateSpec { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1beta2::ResourceClaimTemplateSpec { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::ResourcePool { generation "generation" name "name" resource_slice_count "resourceSliceCount" } }
+record! { api::resource::v1beta2::ResourcePool { 0 generation "generation" 1 name "name" 2 resource_slice_count "resourceSliceCount" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::resource::v1beta2::ResourceSlice { metadata "metadata" spec "spec" } check spec }
+record! { api::resource::v1beta2::ResourceSlice { 0 metadata "metadata" 1 spec "spec" } check spec }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.37")))]
-record! { api::resource::v1beta2::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" } check devices shared_counters }
+record! { api::resource::v1beta2::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 per_device_node_selection "perDeviceNodeSelection" 6 pool "pool" 7 shared_counters "sharedCounters" } check devices shared_counters }
 #[cfg(k8s_since = "1.37")]
-record! { api::resource::v1beta2::ResourceSliceSpec { all_nodes "allNodes" devices "devices" driver "driver" node_name "nodeName" node_selector "nodeSelector" partition_type_attribute "partitionTypeAttribute" per_device_node_selection "perDeviceNodeSelection" pool "pool" shared_counters "sharedCounters" skip_node_operations "skipNodeOperations" } check devices shared_counters }
+record! { api::resource::v1beta2::ResourceSliceSpec { 0 all_nodes "allNodes" 1 devices "devices" 2 driver "driver" 3 node_name "nodeName" 4 node_selector "nodeSelector" 5 partition_type_attribute "partitionTypeAttribute" 6 per_device_node_selection "perDeviceNodeSelection" 7 pool "pool" 8 shared_counters "sharedCounters" 9 skip_node_operations "skipNodeOperations" } check devices shared_counters }

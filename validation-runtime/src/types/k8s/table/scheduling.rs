@@ -4,53 +4,53 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::scheduling::v1::PriorityClass { description "description" global_default "globalDefault" metadata "metadata" preemption_policy "preemptionPolicy" value "value" } }
+record! { api::scheduling::v1::PriorityClass { 0 description "description" 1 global_default "globalDefault" 2 metadata "metadata" 3 preemption_policy "preemptionPolicy" 4 value "value" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
 json! { api::scheduling::v1alpha1::BasicSchedulingPolicy }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::scheduling::v1alpha1::GangSchedulingPolicy { min_count "minCount" } }
+record! { api::scheduling::v1alpha1::GangSchedulingPolicy { 0 min_count "minCount" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::scheduling::v1alpha1::PodGroup { name "name" policy "policy" } }
+record! { api::scheduling::v1alpha1::PodGroup { 0 name "name" 1 policy "policy" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::scheduling::v1alpha1::PodGroupPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1alpha1::PodGroupPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::scheduling::v1alpha1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+record! { api::scheduling::v1alpha1::TypedLocalObjectReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::scheduling::v1alpha1::Workload { metadata "metadata" spec "spec" } }
+record! { api::scheduling::v1alpha1::Workload { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::scheduling::v1alpha1::WorkloadSpec { controller_ref "controllerRef" pod_groups "podGroups" } }
+record! { api::scheduling::v1alpha1::WorkloadSpec { 0 controller_ref "controllerRef" 1 pod_groups "podGroups" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
 json! { api::scheduling::v1alpha2::BasicSchedulingPolicy }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::GangSchedulingPolicy { min_count "minCount" } }
+record! { api::scheduling::v1alpha2::GangSchedulingPolicy { 0 min_count "minCount" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroup { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::scheduling::v1alpha2::PodGroup { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+record! { api::scheduling::v1alpha2::PodGroupResourceClaim { 0 name "name" 1 resource_claim_name "resourceClaimName" 2 resource_claim_template_name "resourceClaimTemplateName" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
+record! { api::scheduling::v1alpha2::PodGroupResourceClaimStatus { 0 name "name" 1 resource_claim_name "resourceClaimName" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupSchedulingConstraints { topology "topology" } }
+record! { api::scheduling::v1alpha2::PodGroupSchedulingConstraints { 0 topology "topology" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1alpha2::PodGroupSchedulingPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupSpec { disruption_mode "disruptionMode" pod_group_template_ref "podGroupTemplateRef" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::scheduling::v1alpha2::PodGroupSpec { 0 disruption_mode "disruptionMode" 1 pod_group_template_ref "podGroupTemplateRef" 2 priority "priority" 3 priority_class_name "priorityClassName" 4 resource_claims "resourceClaims" 5 scheduling_constraints "schedulingConstraints" 6 scheduling_policy "schedulingPolicy" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions }
+record! { api::scheduling::v1alpha2::PodGroupStatus { 0 conditions "conditions" 1 resource_claim_statuses "resourceClaimStatuses" } check conditions }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupTemplate { disruption_mode "disruptionMode" name "name" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::scheduling::v1alpha2::PodGroupTemplate { 0 disruption_mode "disruptionMode" 1 name "name" 2 priority "priority" 3 priority_class_name "priorityClassName" 4 resource_claims "resourceClaims" 5 scheduling_constraints "schedulingConstraints" 6 scheduling_policy "schedulingPolicy" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::PodGroupTemplateReference { workload "workload" } }
+record! { api::scheduling::v1alpha2::PodGroupTemplateReference { 0 workload "workload" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::TopologyConstraint { key "key" } }
+record! { api::scheduling::v1alpha2::TopologyConstraint { 0 key "key" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+record! { api::scheduling::v1alpha2::TypedLocalObjectReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::Workload { metadata "metadata" spec "spec" } }
+record! { api::scheduling::v1alpha2::Workload { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::WorkloadPodGroupTemplateReference { pod_group_template_name "podGroupTemplateName" workload_name "workloadName" } }
+record! { api::scheduling::v1alpha2::WorkloadPodGroupTemplateReference { 0 pod_group_template_name "podGroupTemplateName" 1 workload_name "workloadName" } }
 #[cfg(all(k8s_since = "1.36", not(k8s_since = "1.37")))]
-record! { api::scheduling::v1alpha2::WorkloadSpec { controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } }
+record! { api::scheduling::v1alpha2::WorkloadSpec { 0 controller_ref "controllerRef" 1 pod_group_templates "podGroupTemplates" } }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::AllCompositeDisruptionMode }
 #[cfg(k8s_since = "1.37")]
@@ -60,71 +60,71 @@ json! { api::scheduling::v1alpha3::BasicSchedulingPolicy }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::CompositeBasicSchedulingPolicy }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositeDisruptionMode { all "all" single "single" } }
+record! { api::scheduling::v1alpha3::CompositeDisruptionMode { 0 all "all" 1 single "single" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositeGangSchedulingPolicy { min_group_count "minGroupCount" } }
+record! { api::scheduling::v1alpha3::CompositeGangSchedulingPolicy { 0 min_group_count "minGroupCount" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositePodGroup { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::scheduling::v1alpha3::CompositePodGroup { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints { topology "topology" } }
+record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingConstraints { 0 topology "topology" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1alpha3::CompositePodGroupSchedulingPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositePodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } }
+record! { api::scheduling::v1alpha3::CompositePodGroupSpec { 0 disruption_mode "disruptionMode" 1 parent_composite_pod_group_name "parentCompositePodGroupName" 2 preemption_policy "preemptionPolicy" 3 priority "priority" 4 priority_class_name "priorityClassName" 5 scheduling_constraints "schedulingConstraints" 6 scheduling_policy "schedulingPolicy" 7 workload_ref "workloadRef" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositePodGroupStatus { conditions "conditions" } check conditions }
+record! { api::scheduling::v1alpha3::CompositePodGroupStatus { 0 conditions "conditions" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::CompositePodGroupTemplate { composite_pod_group_templates "compositePodGroupTemplates" disruption_mode "disruptionMode" name "name" pod_group_templates "podGroupTemplates" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::scheduling::v1alpha3::CompositePodGroupTemplate { 0 composite_pod_group_templates "compositePodGroupTemplates" 1 disruption_mode "disruptionMode" 2 name "name" 3 pod_group_templates "podGroupTemplates" 4 preemption_policy "preemptionPolicy" 5 priority "priority" 6 priority_class_name "priorityClassName" 7 scheduling_constraints "schedulingConstraints" 8 scheduling_policy "schedulingPolicy" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::DisruptionMode { all "all" single "single" } }
+record! { api::scheduling::v1alpha3::DisruptionMode { 0 all "all" 1 single "single" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::GangSchedulingPolicy { min_count "minCount" } }
+record! { api::scheduling::v1alpha3::GangSchedulingPolicy { 0 min_count "minCount" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroup { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::scheduling::v1alpha3::PodGroup { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+record! { api::scheduling::v1alpha3::PodGroupResourceClaim { 0 name "name" 1 resource_claim_name "resourceClaimName" 2 resource_claim_template_name "resourceClaimTemplateName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
+record! { api::scheduling::v1alpha3::PodGroupResourceClaimStatus { 0 name "name" 1 resource_claim_name "resourceClaimName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupSchedulingConstraints { topology "topology" } }
+record! { api::scheduling::v1alpha3::PodGroupSchedulingConstraints { 0 topology "topology" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1alpha3::PodGroupSchedulingPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } }
+record! { api::scheduling::v1alpha3::PodGroupSpec { 0 disruption_mode "disruptionMode" 1 parent_composite_pod_group_name "parentCompositePodGroupName" 2 preemption_policy "preemptionPolicy" 3 priority "priority" 4 priority_class_name "priorityClassName" 5 resource_claims "resourceClaims" 6 scheduling_constraints "schedulingConstraints" 7 scheduling_policy "schedulingPolicy" 8 workload_ref "workloadRef" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions }
+record! { api::scheduling::v1alpha3::PodGroupStatus { 0 conditions "conditions" 1 resource_claim_statuses "resourceClaimStatuses" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::PodGroupTemplate { disruption_mode "disruptionMode" name "name" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::scheduling::v1alpha3::PodGroupTemplate { 0 disruption_mode "disruptionMode" 1 name "name" 2 preemption_policy "preemptionPolicy" 3 priority "priority" 4 priority_class_name "priorityClassName" 5 resource_claims "resourceClaims" 6 scheduling_constraints "schedulingConstraints" 7 scheduling_policy "schedulingPolicy" } }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::SingleCompositeDisruptionMode }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::SingleDisruptionMode }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::TopologyConstraint { key "key" } }
+record! { api::scheduling::v1alpha3::TopologyConstraint { 0 key "key" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+record! { api::scheduling::v1alpha3::TypedLocalObjectReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::Workload { metadata "metadata" spec "spec" } }
+record! { api::scheduling::v1alpha3::Workload { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::WorkloadPodGroupAllDisruptionMode }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::WorkloadPodGroupBasicSchedulingPolicy }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode { all "all" single "single" } }
+record! { api::scheduling::v1alpha3::WorkloadPodGroupDisruptionMode { 0 all "all" 1 single "single" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy { min_count "minCount" } }
+record! { api::scheduling::v1alpha3::WorkloadPodGroupGangSchedulingPolicy { 0 min_count "minCount" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadPodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+record! { api::scheduling::v1alpha3::WorkloadPodGroupResourceClaim { 0 name "name" 1 resource_claim_name "resourceClaimName" 2 resource_claim_template_name "resourceClaimTemplateName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints { topology "topology" } }
+record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingConstraints { 0 topology "topology" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1alpha3::WorkloadPodGroupSchedulingPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1alpha3::WorkloadPodGroupSingleDisruptionMode }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadReference { template_name "templateName" workload_name "workloadName" } }
+record! { api::scheduling::v1alpha3::WorkloadReference { 0 template_name "templateName" 1 workload_name "workloadName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1alpha3::WorkloadSpec { composite_pod_group_templates "compositePodGroupTemplates" controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } }
+record! { api::scheduling::v1alpha3::WorkloadSpec { 0 composite_pod_group_templates "compositePodGroupTemplates" 1 controller_ref "controllerRef" 2 pod_group_templates "podGroupTemplates" } }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1beta1::AllCompositeDisruptionMode }
 #[cfg(k8s_since = "1.37")]
@@ -134,46 +134,46 @@ json! { api::scheduling::v1beta1::BasicSchedulingPolicy }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1beta1::CompositeBasicSchedulingPolicy }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::CompositeDisruptionMode { all "all" single "single" } }
+record! { api::scheduling::v1beta1::CompositeDisruptionMode { 0 all "all" 1 single "single" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::CompositeGangSchedulingPolicy { min_group_count "minGroupCount" } }
+record! { api::scheduling::v1beta1::CompositeGangSchedulingPolicy { 0 min_group_count "minGroupCount" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::CompositePodGroupSchedulingConstraints { topology "topology" } }
+record! { api::scheduling::v1beta1::CompositePodGroupSchedulingConstraints { 0 topology "topology" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::CompositePodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1beta1::CompositePodGroupSchedulingPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::CompositePodGroupTemplate { composite_pod_group_templates "compositePodGroupTemplates" disruption_mode "disruptionMode" name "name" pod_group_templates "podGroupTemplates" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::scheduling::v1beta1::CompositePodGroupTemplate { 0 composite_pod_group_templates "compositePodGroupTemplates" 1 disruption_mode "disruptionMode" 2 name "name" 3 pod_group_templates "podGroupTemplates" 4 preemption_policy "preemptionPolicy" 5 priority "priority" 6 priority_class_name "priorityClassName" 7 scheduling_constraints "schedulingConstraints" 8 scheduling_policy "schedulingPolicy" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::DisruptionMode { all "all" single "single" } }
+record! { api::scheduling::v1beta1::DisruptionMode { 0 all "all" 1 single "single" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::GangSchedulingPolicy { min_count "minCount" } }
+record! { api::scheduling::v1beta1::GangSchedulingPolicy { 0 min_count "minCount" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroup { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::scheduling::v1beta1::PodGroup { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupResourceClaim { name "name" resource_claim_name "resourceClaimName" resource_claim_template_name "resourceClaimTemplateName" } }
+record! { api::scheduling::v1beta1::PodGroupResourceClaim { 0 name "name" 1 resource_claim_name "resourceClaimName" 2 resource_claim_template_name "resourceClaimTemplateName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupResourceClaimStatus { name "name" resource_claim_name "resourceClaimName" } }
+record! { api::scheduling::v1beta1::PodGroupResourceClaimStatus { 0 name "name" 1 resource_claim_name "resourceClaimName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupSchedulingConstraints { topology "topology" } }
+record! { api::scheduling::v1beta1::PodGroupSchedulingConstraints { 0 topology "topology" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupSchedulingPolicy { basic "basic" gang "gang" } }
+record! { api::scheduling::v1beta1::PodGroupSchedulingPolicy { 0 basic "basic" 1 gang "gang" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupSpec { disruption_mode "disruptionMode" parent_composite_pod_group_name "parentCompositePodGroupName" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" workload_ref "workloadRef" } }
+record! { api::scheduling::v1beta1::PodGroupSpec { 0 disruption_mode "disruptionMode" 1 parent_composite_pod_group_name "parentCompositePodGroupName" 2 preemption_policy "preemptionPolicy" 3 priority "priority" 4 priority_class_name "priorityClassName" 5 resource_claims "resourceClaims" 6 scheduling_constraints "schedulingConstraints" 7 scheduling_policy "schedulingPolicy" 8 workload_ref "workloadRef" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupStatus { conditions "conditions" resource_claim_statuses "resourceClaimStatuses" } check conditions }
+record! { api::scheduling::v1beta1::PodGroupStatus { 0 conditions "conditions" 1 resource_claim_statuses "resourceClaimStatuses" } check conditions }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::PodGroupTemplate { disruption_mode "disruptionMode" name "name" preemption_policy "preemptionPolicy" priority "priority" priority_class_name "priorityClassName" resource_claims "resourceClaims" scheduling_constraints "schedulingConstraints" scheduling_policy "schedulingPolicy" } }
+record! { api::scheduling::v1beta1::PodGroupTemplate { 0 disruption_mode "disruptionMode" 1 name "name" 2 preemption_policy "preemptionPolicy" 3 priority "priority" 4 priority_class_name "priorityClassName" 5 resource_claims "resourceClaims" 6 scheduling_constraints "schedulingConstraints" 7 scheduling_policy "schedulingPolicy" } }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1beta1::SingleCompositeDisruptionMode }
 #[cfg(k8s_since = "1.37")]
 json! { api::scheduling::v1beta1::SingleDisruptionMode }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::TopologyConstraint { key "key" } }
+record! { api::scheduling::v1beta1::TopologyConstraint { 0 key "key" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::TypedLocalObjectReference { api_group "apiGroup" kind "kind" name "name" } }
+record! { api::scheduling::v1beta1::TypedLocalObjectReference { 0 api_group "apiGroup" 1 kind "kind" 2 name "name" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::Workload { metadata "metadata" spec "spec" } }
+record! { api::scheduling::v1beta1::Workload { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::WorkloadReference { template_name "templateName" workload_name "workloadName" } }
+record! { api::scheduling::v1beta1::WorkloadReference { 0 template_name "templateName" 1 workload_name "workloadName" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::scheduling::v1beta1::WorkloadSpec { composite_pod_group_templates "compositePodGroupTemplates" controller_ref "controllerRef" pod_group_templates "podGroupTemplates" } }
+record! { api::scheduling::v1beta1::WorkloadSpec { 0 composite_pod_group_templates "compositePodGroupTemplates" 1 controller_ref "controllerRef" 2 pod_group_templates "podGroupTemplates" } }

@@ -4,42 +4,42 @@ use k8s_openapi::*;
 
 use crate::types::k8s::rows::*;
 
-record! { api::storage::v1::CSIDriver { metadata "metadata" spec "spec" } }
+record! { api::storage::v1::CSIDriver { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+record! { api::storage::v1::CSIDriverSpec { 0 attach_required "attachRequired" 1 fs_group_policy "fsGroupPolicy" 2 pod_info_on_mount "podInfoOnMount" 3 requires_republish "requiresRepublish" 4 se_linux_mount "seLinuxMount" 5 storage_capacity "storageCapacity" 6 token_requests "tokenRequests" 7 volume_lifecycle_modes "volumeLifecycleModes" } }
 #[cfg(all(k8s_since = "1.33", not(k8s_since = "1.35")))]
-record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+record! { api::storage::v1::CSIDriverSpec { 0 attach_required "attachRequired" 1 fs_group_policy "fsGroupPolicy" 2 node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" 3 pod_info_on_mount "podInfoOnMount" 4 requires_republish "requiresRepublish" 5 se_linux_mount "seLinuxMount" 6 storage_capacity "storageCapacity" 7 token_requests "tokenRequests" 8 volume_lifecycle_modes "volumeLifecycleModes" } }
 #[cfg(all(k8s_since = "1.35", not(k8s_since = "1.36")))]
-record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" service_account_token_in_secrets "serviceAccountTokenInSecrets" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+record! { api::storage::v1::CSIDriverSpec { 0 attach_required "attachRequired" 1 fs_group_policy "fsGroupPolicy" 2 node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" 3 pod_info_on_mount "podInfoOnMount" 4 requires_republish "requiresRepublish" 5 se_linux_mount "seLinuxMount" 6 service_account_token_in_secrets "serviceAccountTokenInSecrets" 7 storage_capacity "storageCapacity" 8 token_requests "tokenRequests" 9 volume_lifecycle_modes "volumeLifecycleModes" } }
 #[cfg(k8s_since = "1.36")]
-record! { api::storage::v1::CSIDriverSpec { attach_required "attachRequired" fs_group_policy "fsGroupPolicy" node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" pod_info_on_mount "podInfoOnMount" prevent_pod_scheduling_if_missing "preventPodSchedulingIfMissing" requires_republish "requiresRepublish" se_linux_mount "seLinuxMount" service_account_token_in_secrets "serviceAccountTokenInSecrets" storage_capacity "storageCapacity" token_requests "tokenRequests" volume_lifecycle_modes "volumeLifecycleModes" } }
+record! { api::storage::v1::CSIDriverSpec { 0 attach_required "attachRequired" 1 fs_group_policy "fsGroupPolicy" 2 node_allocatable_update_period_seconds "nodeAllocatableUpdatePeriodSeconds" 3 pod_info_on_mount "podInfoOnMount" 4 prevent_pod_scheduling_if_missing "preventPodSchedulingIfMissing" 5 requires_republish "requiresRepublish" 6 se_linux_mount "seLinuxMount" 7 service_account_token_in_secrets "serviceAccountTokenInSecrets" 8 storage_capacity "storageCapacity" 9 token_requests "tokenRequests" 10 volume_lifecycle_modes "volumeLifecycleModes" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::storage::v1::CSINode { metadata "metadata" spec "spec" } }
+record! { api::storage::v1::CSINode { 0 metadata "metadata" 1 spec "spec" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::storage::v1::CSINode { metadata "metadata" spec "spec" status "status" } }
-record! { api::storage::v1::CSINodeDriver { allocatable "allocatable" name "name" node_id "nodeID" topology_keys "topologyKeys" } }
-record! { api::storage::v1::CSINodeSpec { drivers "drivers" } }
+record! { api::storage::v1::CSINode { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
+record! { api::storage::v1::CSINodeDriver { 0 allocatable "allocatable" 1 name "name" 2 node_id "nodeID" 3 topology_keys "topologyKeys" } }
+record! { api::storage::v1::CSINodeSpec { 0 drivers "drivers" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::storage::v1::CSINodeStatus { storage_health "storageHealth" } }
-record! { api::storage::v1::CSIStorageCapacity { capacity "capacity" maximum_volume_size "maximumVolumeSize" metadata "metadata" node_topology "nodeTopology" storage_class_name "storageClassName" } check capacity maximum_volume_size node_topology }
-record! { api::storage::v1::StorageClass { allow_volume_expansion "allowVolumeExpansion" allowed_topologies "allowedTopologies" metadata "metadata" mount_options "mountOptions" parameters "parameters" provisioner "provisioner" reclaim_policy "reclaimPolicy" volume_binding_mode "volumeBindingMode" } }
+record! { api::storage::v1::CSINodeStatus { 0 storage_health "storageHealth" } }
+record! { api::storage::v1::CSIStorageCapacity { 0 capacity "capacity" 1 maximum_volume_size "maximumVolumeSize" 2 metadata "metadata" 3 node_topology "nodeTopology" 4 storage_class_name "storageClassName" } check capacity maximum_volume_size node_topology }
+record! { api::storage::v1::StorageClass { 0 allow_volume_expansion "allowVolumeExpansion" 1 allowed_topologies "allowedTopologies" 2 metadata "metadata" 3 mount_options "mountOptions" 4 parameters "parameters" 5 provisioner "provisioner" 6 reclaim_policy "reclaimPolicy" 7 volume_binding_mode "volumeBindingMode" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::storage::v1::StorageHealth { health_conditions "healthConditions" name "name" } }
+record! { api::storage::v1::StorageHealth { 0 health_conditions "healthConditions" 1 name "name" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::storage::v1::StorageHealthCondition { access_mode "accessMode" last_transition_time "lastTransitionTime" message "message" reason "reason" status "status" volume_mode "volumeMode" } }
-record! { api::storage::v1::TokenRequest { audience "audience" expiration_seconds "expirationSeconds" } }
-record! { api::storage::v1::VolumeAttachment { metadata "metadata" spec "spec" status "status" } check spec }
-record! { api::storage::v1::VolumeAttachmentSource { inline_volume_spec "inlineVolumeSpec" persistent_volume_name "persistentVolumeName" } check inline_volume_spec }
-record! { api::storage::v1::VolumeAttachmentSpec { attacher "attacher" node_name "nodeName" source "source" } check source }
-record! { api::storage::v1::VolumeAttachmentStatus { attach_error "attachError" attached "attached" attachment_metadata "attachmentMetadata" detach_error "detachError" } }
+record! { api::storage::v1::StorageHealthCondition { 0 access_mode "accessMode" 1 last_transition_time "lastTransitionTime" 2 message "message" 3 reason "reason" 4 status "status" 5 volume_mode "volumeMode" } }
+record! { api::storage::v1::TokenRequest { 0 audience "audience" 1 expiration_seconds "expirationSeconds" } }
+record! { api::storage::v1::VolumeAttachment { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check spec }
+record! { api::storage::v1::VolumeAttachmentSource { 0 inline_volume_spec "inlineVolumeSpec" 1 persistent_volume_name "persistentVolumeName" } check inline_volume_spec }
+record! { api::storage::v1::VolumeAttachmentSpec { 0 attacher "attacher" 1 node_name "nodeName" 2 source "source" } check source }
+record! { api::storage::v1::VolumeAttachmentStatus { 0 attach_error "attachError" 1 attached "attached" 2 attachment_metadata "attachmentMetadata" 3 detach_error "detachError" } }
 #[cfg(k8s_since = "1.34")]
-record! { api::storage::v1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } }
+record! { api::storage::v1::VolumeAttributesClass { 0 driver_name "driverName" 1 metadata "metadata" 2 parameters "parameters" } }
 #[cfg(not(k8s_since = "1.33"))]
-record! { api::storage::v1::VolumeError { message "message" time "time" } }
+record! { api::storage::v1::VolumeError { 0 message "message" 1 time "time" } }
 #[cfg(k8s_since = "1.33")]
-record! { api::storage::v1::VolumeError { error_code "errorCode" message "message" time "time" } }
-record! { api::storage::v1::VolumeNodeResources { count "count" } }
+record! { api::storage::v1::VolumeError { 0 error_code "errorCode" 1 message "message" 2 time "time" } }
+record! { api::storage::v1::VolumeNodeResources { 0 count "count" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::storage::v1alpha1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } }
+record! { api::storage::v1alpha1::VolumeAttributesClass { 0 driver_name "driverName" 1 metadata "metadata" 2 parameters "parameters" } }
 #[cfg(not(k8s_since = "1.37"))]
-record! { api::storage::v1beta1::VolumeAttributesClass { driver_name "driverName" metadata "metadata" parameters "parameters" } }
+record! { api::storage::v1beta1::VolumeAttributesClass { 0 driver_name "driverName" 1 metadata "metadata" 2 parameters "parameters" } }

@@ -5,24 +5,24 @@ use k8s_openapi::*;
 use crate::types::k8s::rows::*;
 
 #[cfg(k8s_since = "1.37")]
-record! { api::storagemigration::v1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::storagemigration::v1::StorageVersionMigration { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.37")]
-record! { api::storagemigration::v1::StorageVersionMigrationSpec { resource "resource" } }
+record! { api::storagemigration::v1::StorageVersionMigrationSpec { 0 resource "resource" } }
 #[cfg(k8s_since = "1.37")]
-record! { api::storagemigration::v1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } check conditions }
+record! { api::storagemigration::v1::StorageVersionMigrationStatus { 0 conditions "conditions" 1 resource_version "resourceVersion" } check conditions }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::storagemigration::v1alpha1::GroupVersionResource { group "group" resource "resource" version "version" } }
+record! { api::storagemigration::v1alpha1::GroupVersionResource { 0 group "group" 1 resource "resource" 2 version "version" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::storagemigration::v1alpha1::MigrationCondition { last_update_time "lastUpdateTime" message "message" reason "reason" status "status" type_ "type" } }
+record! { api::storagemigration::v1alpha1::MigrationCondition { 0 last_update_time "lastUpdateTime" 1 message "message" 2 reason "reason" 3 status "status" 4 type_ "type" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::storagemigration::v1alpha1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } }
+record! { api::storagemigration::v1alpha1::StorageVersionMigration { 0 metadata "metadata" 1 spec "spec" 2 status "status" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::storagemigration::v1alpha1::StorageVersionMigrationSpec { continue_token "continueToken" resource "resource" } }
+record! { api::storagemigration::v1alpha1::StorageVersionMigrationSpec { 0 continue_token "continueToken" 1 resource "resource" } }
 #[cfg(not(k8s_since = "1.35"))]
-record! { api::storagemigration::v1alpha1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } }
+record! { api::storagemigration::v1alpha1::StorageVersionMigrationStatus { 0 conditions "conditions" 1 resource_version "resourceVersion" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::storagemigration::v1beta1::StorageVersionMigration { metadata "metadata" spec "spec" status "status" } check status }
+record! { api::storagemigration::v1beta1::StorageVersionMigration { 0 metadata "metadata" 1 spec "spec" 2 status "status" } check status }
 #[cfg(k8s_since = "1.35")]
-record! { api::storagemigration::v1beta1::StorageVersionMigrationSpec { resource "resource" } }
+record! { api::storagemigration::v1beta1::StorageVersionMigrationSpec { 0 resource "resource" } }
 #[cfg(k8s_since = "1.35")]
-record! { api::storagemigration::v1beta1::StorageVersionMigrationStatus { conditions "conditions" resource_version "resourceVersion" } check conditions }
+record! { api::storagemigration::v1beta1::StorageVersionMigrationStatus { 0 conditions "conditions" 1 resource_version "resourceVersion" } check conditions }
