@@ -20,6 +20,7 @@ pub use crate::kinds::view::{
 };
 pub use crate::rules::bounds::*;
 pub use crate::rules::condition::Condition;
+pub use crate::rules::matching::{Filter, Filtered};
 pub use crate::rules::operand::{Constant, Int, Operand, Readings, Real, Spelling};
 #[cfg(feature = "regex")]
 pub use crate::rules::pattern::*;
@@ -27,6 +28,7 @@ pub use crate::rules::presence::*;
 pub use crate::rules::reach::{EachKey, EachVal, ExpectKeys, ExpectList, ExpectPairing, item_name};
 pub use crate::rules::size::*;
 pub use crate::rules::text::*;
+pub use crate::rules::total::Total;
 pub use crate::rules::transition::*;
 pub use crate::rules::unique::Unique;
 pub use crate::rules::wrapper::{Allowance, Guard};

@@ -79,13 +79,12 @@ impl Emitter<'_> {
             }
             Access::Reach(Reach::Matching(condition)) => {
                 let test = self.item_condition(condition);
-                code_at!(span => slot.matching(#test).select().slot())
+                code_at!(span => __rt::Filtered::slot(&__rt::Filter::select(&slot.matching(#test))))
             }
             Access::Reach(Reach::Total(path)) => {
                 let bind = self.bind_path(&code!(addend), &code!(item), false, path);
-                let addend =
-                    code_at!(path.last().map_or(span, |it| it.span()) => addend.addend(teller));
-                code_at!(span => slot.total(|item, teller| { #bind #addend }).slot())
+                let addend = code_at!(path.last().map_or(span, |it| it.span()) => __rt::Slot::addend(addend, teller));
+                code_at!(span => __rt::Total::slot(&slot.total(|item, teller| { #bind #addend })))
             }
             Access::Here | Access::Reach(_) => slot,
         }
