@@ -1,5 +1,5 @@
 use crate::value::Value;
-use crate::walk::{Create, Mode, Quick, Run, Scope, Step, Update};
+use crate::walk::{Create, Mode, Run, Scope, Step, Update};
 use crate::{ErrorList, Operation, Report};
 
 static DEFAULT_OPERATION: Operation = Operation::new();
@@ -55,9 +55,13 @@ fn verdict(report: Option<Report>) -> Result<(), ErrorList> {
 #[inline]
 fn create<T: Value + ?Sized>(new: &T, operation: &Operation) -> Option<Report> {
     let run = Run::silent(operation);
-    walk::<T, Quick>(&run, new, None);
-    if run.is_clean() {
-        return None;
+    // Without optimisation a second walk costs build time and saves nothing.
+    #[cfg(any(not(debug_assertions), feature = "__quick-walk"))]
+    {
+        walk::<T, crate::walk::Quick>(&run, new, None);
+        if run.is_clean() {
+            return None;
+        }
     }
     run.explain(&|run| walk::<T, Create>(run, new, None))
 }

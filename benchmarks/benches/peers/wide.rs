@@ -27,11 +27,41 @@ macro_rules! limited {
         }
 
         impl $name {
+            #[inline]
+            fn is_valid(&self) -> bool {
+                let fits = |text: &String| text.len() >= 2 && (2..=63).contains(&length(text));
+                $(self.$text.as_ref().is_none_or(fits) &&)*
+                $((0..=1000).contains(&self.$number) &&)*
+                $(self.$nested.each().iter().all(|it| it.is_valid()) &&)*
+                true
+            }
+
             fn filled(self) -> Self {
                 Self { $($text: Some(stringify!($text).repeat(2)),)* ..self }
             }
         }
     };
+}
+
+/// The number of characters, or a number that is on the same side of both limits.
+fn length(text: &str) -> usize {
+    if (8..=63).contains(&text.len()) { text.len() } else { text.chars().count() }
+}
+
+trait Each<T> {
+    fn each(&self) -> &[T];
+}
+
+impl Each<Probe> for Probe {
+    fn each(&self) -> &[Probe] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl<T> Each<T> for Vec<T> {
+    fn each(&self) -> &[T] {
+        self
+    }
 }
 
 limited!(Probe { path scheme; delay period timeout; });
@@ -52,4 +82,8 @@ fn pod(containers: usize) -> Pod {
     Pod { containers: half.clone(), sidecars: half, ports, ..Pod::default() }.filled()
 }
 
-crate::race!(create, [4, 1000], pod, valid = true);
+fn check(pod: &Pod) -> bool {
+    pod.is_valid()
+}
+
+crate::race!(create, [4, 1000], pod, valid = true, check);

@@ -161,7 +161,7 @@ impl Emitter<'_> {
                 code_at!(span => slot.subfield(|parent| &parent.#member).check_with::<#id, #stand_in, _>())
             }
             (Action::Descend(field), _) => {
-                let (ty, view) = (&field.ty, self.view(field));
+                let (ty, view) = (self.ty(field), self.view(field));
                 if self.descends {
                     code!(slot.descend::<#ty, #view>())
                 } else {

@@ -102,7 +102,7 @@ impl Emitter<'_> {
     fn describe_field(&self, field: &Field) -> TokenStream {
         let (name, rust_name, described) =
             (field.wire_name(), field.name.text(), self.describe_type(field));
-        let (ty, view, reading) = (&field.ty, self.view(field), &field.reading);
+        let (ty, view, reading) = (self.ty(field), self.view(field), &field.reading);
         let tags = self.tags(
             &field.tags,
             &Target { field: Some(&field.name), at: code!(__d::At::<#ty, #view>::NEW) },
@@ -124,14 +124,14 @@ impl Emitter<'_> {
     }
 
     fn describe_type(&self, field: &Field) -> TokenStream {
-        let (ty, view) = (&field.ty, view::unrefined(self.holder.tags_of(field)));
+        let (ty, view) = (self.ty(field), view::unrefined(self.holder.tags_of(field)));
         code!(<#ty as __d::Describe<#view>>::describe(builder))
     }
 
     fn own_tags(&self) -> TokenStream {
         let (ty, view) = match self.holder.style {
-            Style::Newtype => (&self.holder.fields[0].ty, self.view(&self.holder.fields[0])),
-            _ => (self.subject, self.lens.clone()),
+            Style::Newtype => (self.ty(&self.holder.fields[0]), self.view(&self.holder.fields[0])),
+            _ => (self.subject.to_token_stream(), self.lens.clone()),
         };
         self.tags(&self.holder.tags, &Target { field: None, at: code!(__d::At::<#ty, #view>::NEW) })
     }

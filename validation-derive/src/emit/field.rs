@@ -1,15 +1,34 @@
 //! A field of the holder: its label and its slot.
 
 use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident};
 
-use super::{Emitter, code, code_at, ident, step, view};
+use super::{Emitter, bounds, code, code_at, ident, step, view};
 use crate::model::{Field, Name, Tag, any};
 
 impl Emitter<'_> {
     /// `<Type as Trait<View>>`.
     pub(super) fn as_trait(&self, field: &Field, name: &str) -> TokenStream {
-        let (ty, view, name) = (&field.ty, self.view(field), ident(name, Span::call_site()));
+        let (ty, view, name) = (self.ty(field), self.view(field), ident(name, Span::call_site()));
         code!(<#ty as __rt::#name<#view>>)
+    }
+
+    /// A field's type. Through an alias, a type that has no rules gives one error and not one a use.
+    pub(super) fn ty(&self, field: &Field) -> TokenStream {
+        self.alias(field).map_or_else(|| field.ty.to_token_stream(), |(name, _)| name.into_token_stream())
+    }
+
+    pub(super) fn alias(&self, field: &Field) -> Option<(syn::Ident, syn::Type)> {
+        let is_worth_it = !field.is_primitive() && self.item.generics.params.is_empty();
+        Some((format_ident!("__Field{}", field.position), bounds::concrete(&field.ty, self.item).filter(|_| is_worth_it)?))
+    }
+
+    pub(super) fn aliases(&self) -> TokenStream {
+        let declare = |(tags, field)| {
+            let ((name, ty), view) = (self.alias(field)?, view::of(tags));
+            Some(code!(type #name = __rt::Checked<#ty, { __rt::has_rules::<#ty, #view>() }>;))
+        };
+        self.item.fields().filter_map(declare).collect()
     }
 
     pub(super) fn view(&self, field: &Field) -> TokenStream {
@@ -36,7 +55,7 @@ impl Emitter<'_> {
 
     /// The slot of a field of `parent`, which is a slot of the holder.
     pub(super) fn field_slot(&self, parent: &TokenStream, field: &Field) -> TokenStream {
-        let (ty, view, label, member) = (&field.ty, self.view(field), label(field), &field.name.0);
+        let (ty, view, label, member) = (self.ty(field), self.view(field), label(field), &field.name.0);
         let variant = self.variant.map(|variant| code!(::#variant));
         let of = |side: TokenStream| code!(match #parent.#side() { __rt::Some(Self #variant { #member: field, .. }) => __rt::Some(field), _ => __rt::None });
         let (new, old) = (of(code!(value)), of(code!(stored)));

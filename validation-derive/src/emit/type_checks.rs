@@ -11,7 +11,8 @@ use crate::model::{self, Field, Item, Kind, ListType, Literal, Reach, Tag, any};
 impl Emitter<'_> {
     pub(super) fn type_checks(&self) -> TokenStream {
         let pairings = self.item.fields().filter_map(|(tags, field)| {
-            pairing(field, tags, &bounds::concrete(&field.ty, self.item)?)
+            let ty = bounds::concrete(&field.ty, self.item).filter(|_| !field.is_primitive())?;
+            pairing(field, tags, &self.alias(field).map_or(ty, |(name, _)| syn::parse_quote!(#name)))
         });
         let parsed = self.item.fields().filter_map(|(tags, field)| {
             Some(parsable(tags, &bounds::concrete(&field.ty, self.item)?.into_token_stream()))

@@ -184,6 +184,22 @@ impl Body {
 }
 
 impl Field {
+    /// Whether its type is made of the prelude's alone, so that it is known to have no tags inside.
+    pub fn is_primitive(&self) -> bool {
+        fn is_primitive(ty: &syn::Type) -> bool {
+            let syn::Type::Path(syn::TypePath { path, .. }) = ty else { return false };
+            let (1, Some(last)) = (path.segments.len(), path.segments.last()) else { return false };
+            let is_one_of = |names: &str| names.split(' ').any(|name| last.ident == name);
+            match &last.arguments {
+                syn::PathArguments::AngleBracketed(inner) => {
+                    is_one_of("Option Vec") && matches!(inner.args.first(), Some(syn::GenericArgument::Type(ty)) if is_primitive(ty))
+                }
+                _ => is_one_of("String bool i32 i64 u8 u16 u32 u64 f64"),
+            }
+        }
+        is_primitive(&self.ty)
+    }
+
     /// What messages call it.
     pub fn wire_name(&self) -> String {
         match &self.step {

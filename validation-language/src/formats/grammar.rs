@@ -9,7 +9,7 @@ pub(super) const LOWER: RangeInclusive<u8> = b'a'..=b'z';
 pub(super) const UPPER: RangeInclusive<u8> = b'A'..=b'Z';
 
 /// Where a byte may stand. The low four bits say what it is, and the high four what may not follow it.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Role {
     /// Anywhere.
     Free = 0b0100_0000,
@@ -21,6 +21,9 @@ enum Role {
     Foreign = 0b0100_0100,
 }
 
+const SEPARATOR: u8 = 0b0010;
+const FOREIGN: u8 = 0b0100;
+
 impl Role {
     /// Not zero if `next` may not follow this.
     #[inline]
@@ -30,6 +33,7 @@ impl Role {
 }
 
 /// A role for every byte, and advice for those who break it. Lengths are the caller's concern.
+#[derive(Debug)]
 pub(super) struct Grammar {
     roles: [Role; 256],
     if_foreign: &'static str,
@@ -81,21 +85,23 @@ impl Grammar {
 
     /// Checks every character of `text`.
     #[inline]
-    pub(super) fn check(&self, text: &str) -> Verdict {
+    pub(super) fn check(&'static self, text: &str) -> Verdict {
         self.check_at(text, 0)
     }
 
     /// Checks every character of `part`, which starts `offset` bytes into the whole string.
     #[inline]
-    pub(super) fn check_at(&self, part: &str, offset: usize) -> Verdict {
-        let (mut previous, mut clashes) = (Role::Separator, 0);
-        for byte in part.bytes() {
-            let role = self.role(byte);
-            clashes |= previous.clash(role);
-            previous = role;
+    pub(super) fn check_at(&'static self, part: &str, offset: usize) -> Verdict {
+        let bytes = part.as_bytes();
+        let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) else { return Ok(()) };
+        let ends = Role::Separator.clash(self.role(first)) | self.role(last).clash(Role::Separator);
+        // Only a separator makes neighbours matter.
+        let all = bytes.iter().fold(0, |all, &byte| all | self.role(byte) as u8);
+        let clashes = || bytes.windows(2).fold(0, |all, pair| all | self.role(pair[0]).clash(self.role(pair[1])));
+        if ends | (all & FOREIGN) == 0 && (all & SEPARATOR == 0 || clashes() == 0) {
+            return Ok(());
         }
-        clashes |= previous.clash(Role::Separator);
-        if clashes == 0 || part.is_empty() { Ok(()) } else { Err(self.fault(part, offset)) }
+        Err(Fault::Clash { grammar: self, start: offset, len: part.len() })
     }
 
     #[inline]
@@ -104,8 +110,7 @@ impl Grammar {
     }
 
     /// Blames the first clash in `part`: on the inner character if there is one, else on the later byte.
-    #[cold]
-    fn fault(&self, part: &str, offset: usize) -> Fault {
+    pub(super) fn fault(&self, part: &str, offset: usize) -> Fault {
         let mut previous = Role::Separator;
         for (at, byte) in (offset..).zip(part.bytes()) {
             let role = self.role(byte);

@@ -34,7 +34,7 @@ pub(super) const fn dotted(alphabet: Grammar) -> Grammar {
 }
 
 #[inline]
-fn name(grammar: &Grammar, text: &str, max: u8) -> Verdict {
+fn name(grammar: &'static Grammar, text: &str, max: u8) -> Verdict {
     grammar.check(text)?;
     length("the name", text.len(), max)
 }

@@ -1,6 +1,9 @@
 //! What a format says of a string. Words are put together only when they are asked for.
 
 use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::grammar::Grammar;
 
 pub(super) type Verdict = Result<(), Fault>;
 
@@ -9,6 +12,8 @@ pub(super) type Verdict = Result<(), Fault>;
 pub(super) enum Fault {
     /// The character at this byte offset does not belong there.
     Character { at: usize, advice: &'static str },
+    /// One of these bytes does not.
+    Clash { grammar: &'static Grammar, start: usize, len: usize },
     /// A part is empty, or longer than `max`.
     Length { part: &'static str, len: usize, max: u8 },
     /// The message says it all.
@@ -23,11 +28,17 @@ impl Fault {
         match self {
             Self::Malformed => expected.into(),
             Self::Stated(message) => message.into(),
+            Self::Clash { grammar, start, len } => match text.get(start..start + len) {
+                Some(part) => grammar.fault(part, start).detail(text, expected),
+                None => expected.into(),
+            },
             Self::Character { at, advice } => {
                 let Some((before, rest)) = text.split_at_checked(at) else { return advice.into() };
                 let Some(found) = rest.chars().next() else { return advice.into() };
                 let position = before.chars().count() + 1;
-                format!("{found:?} at position {position} is not allowed: {advice}").into()
+                let mut detail = String::with_capacity(48 + advice.len());
+                _ = write!(detail, "{found:?} at position {position} is not allowed: ");
+                (detail + advice).into()
             }
             Self::Length { part, len: 0, .. } => format!("{part} must not be empty").into(),
             Self::Length { part, len, max } => {

@@ -74,7 +74,7 @@ impl<'a, S: Site> Slot<'a, S> {
             return moved.next().is_none().then_some(false);
         }
         let mut in_new = Index::new(new.items(), criterion);
-        Some(moved.any(|item| in_new.copies(item).is_some_and(|copies| copies.count > 1)))
+        Some(moved.any(|item| in_new.has_copy(item)))
     }
 
     /// Reports each copy beyond the first, and beyond as many as the stored list had.

@@ -183,13 +183,23 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
         gates: impl Rule<SiteOf<Self, V, M>>,
         rules: impl Rule<SiteOf<Self, V, M>>,
     ) {
-        if let Some(mut slot) = Self::open(parent, label, new, old)
-            && slot.pair.pass(gates.apply(slot))
-        {
-            rules.apply(slot);
-            if Self::HAS_RULES {
-                Self::descend::<M, Self::Kind>(slot.pair);
-            }
+        macro_rules! check {
+            () => {
+                if let Some(mut slot) = Self::open(parent, label, new, old)
+                    && slot.pair.pass(gates.apply(slot))
+                {
+                    rules.apply(slot);
+                    if Self::HAS_RULES {
+                        Self::descend::<M, Self::Kind>(slot.pair);
+                    }
+                }
+            };
+        }
+        if const { M::IS_RARE && cfg!(not(debug_assertions)) } {
+            // One copy then serves all the fields that have this type and such tags.
+            std::convert::identity(#[inline(never)] move || check!())();
+        } else {
+            check!();
         }
     }
 
@@ -232,6 +242,21 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
     fn visit(visitor: &mut impl Visitor, label: &'static Label, a: &Self, b: &Self) -> bool {
         visitor.field::<Self, V>(label, a, b)
     }
+}
+
+/// The type `T`. If `HAS_RULES` does not compile, the compiler says no more about what uses this.
+pub type Checked<T, const HAS_RULES: bool> = <T as Given<HAS_RULES>>::Type;
+
+pub trait Given<const CONDITION: bool> {
+    type Type: ?Sized;
+}
+
+impl<T: ?Sized> Given<true> for T {
+    type Type = T;
+}
+
+pub const fn has_rules<T: Value<V> + ?Sized, V>() -> bool {
+    true
 }
 
 /// Whether two leaves are the same. Unless `empty_counts`, `None` equals an empty collection.

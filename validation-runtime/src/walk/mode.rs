@@ -52,9 +52,12 @@ pub trait Mode {
     const UPDATE: bool = <Self::Update>::IS_ON;
     /// Whether it keeps paths and writes errors.
     const EXPLAINS: bool = true;
+    /// Whether it runs only after a failure, so that small code matters more than fast code.
+    const IS_RARE: bool = Self::EXPLAINS && !Self::UPDATE;
 }
 
 /// A create that only asks whether there is anything to report. Most objects need no other walk.
+#[cfg_attr(debug_assertions, allow(dead_code))]
 pub struct Quick;
 pub struct Create;
 pub struct Update;

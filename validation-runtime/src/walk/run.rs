@@ -75,7 +75,12 @@ impl<'a> Run<'a> {
         let mut findings = findings.borrow_mut();
         findings.counts[list] += 1;
         if findings.counts[list] <= MAX_FINDINGS {
-            findings.kept[list].push(error());
+            // A list that has one error often has more, and growing it copies them all.
+            let kept = &mut findings.kept[list];
+            if kept.len() == kept.capacity() {
+                kept.reserve(3 * kept.len().max(2));
+            }
+            kept.push(error());
         }
     }
 

@@ -24,13 +24,13 @@ pub enum Step<'a> {
 }
 
 impl Step<'_> {
-    pub(crate) fn segment(self) -> Option<Segment> {
-        Some(match self {
+    #[inline(always)]
+    pub(crate) fn segment(&self) -> Option<Segment> {
+        Some(match *if let Self::Of(step) = self { step } else { self } {
             Self::Field(name) => Segment::Field(name.into()),
             Self::Index(index) => Segment::Index(index),
             Self::Key(key) => Segment::key(key.show().map_or("...".into(), Shown::into_text)),
-            Self::Of(step) => return step.segment(),
-            Self::Stay | Self::When(_) | Self::Among(_) | Self::Total(_) => return None,
+            Self::Stay | Self::Of(_) | Self::When(_) | Self::Among(_) | Self::Total(_) => return None,
         })
     }
 }
@@ -123,8 +123,11 @@ impl Trail<'_> {
 
     fn path_of(&self, keeps: impl Fn(&Self) -> bool) -> FieldPath {
         let mut segments = Vec::with_capacity(4);
-        segments
-            .extend(self.back().filter(|trail| keeps(trail)).filter_map(|it| it.step.segment()));
+        for trail in self.back().filter(|trail| keeps(trail)) {
+            if let Some(segment) = trail.step.segment() {
+                segments.push(segment);
+            }
+        }
         segments.reverse();
         FieldPath(segments)
     }

@@ -47,8 +47,8 @@ impl Emitter<'_> {
     fn members(&self, under: Option<String>) -> Vec<Member> {
         let members = self.holder.fields.iter().map(|field| {
             let route = under.iter().cloned().chain(name(&field.step)).collect();
-            let (ty, view) = (&field.ty, self.view(field));
-            let part = match bounds::concrete(ty, self.item) {
+            let (ty, view) = (self.ty(field), self.view(field));
+            let part = match bounds::concrete(&field.ty, self.item) {
                 Some(_) => code!(__rt::cel::part::<#ty, #view>()),
                 None => code!(__rt::cel::Part::<__rt::cel::Dynamic>::NEW),
             };

@@ -3,7 +3,6 @@
 use std::marker::PhantomData;
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::identity::Identity;
 use crate::error::Shown;
@@ -99,6 +98,12 @@ impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>>
         Some(Copies { first: copies.next()?, count: 1 + copies.count() })
     }
 
+    /// Whether one of its items has a copy.
+    #[inline(never)]
+    pub(crate) fn has_copy(&mut self, item: &T) -> bool {
+        self.copies(item).is_some_and(|copies| copies.count > 1)
+    }
+
     #[inline]
     fn scans(&mut self) -> bool {
         self.scans += 1;
@@ -116,7 +121,8 @@ impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>>
         let (hasher, table) = self.table.get_or_insert_with(|| {
             let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(self.items.len()));
             for first in self.items.clone() {
-                let entry = entry(&mut table, first, |it: &Copies<T>| it.first, &hasher, criterion);
+                let digest = |it: &Copies<T>| criterion.digest(it.first, &hasher);
+                let entry = table.entry(criterion.digest(first, &hasher), |it| criterion.same(first, it.first), digest);
                 entry.or_insert(Copies { first, count: 0 }).get_mut().count += 1;
             }
             (hasher, table)
@@ -127,47 +133,23 @@ impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>>
     }
 }
 
-#[inline]
-fn entry<'t, 'a, T: 'a, E>(
-    table: &'t mut HashTable<E>,
-    item: &T,
-    item_of: impl Fn(&E) -> &'a T,
-    hasher: &Hasher,
-    criterion: impl Criterion<T>,
-) -> Entry<'t, E> {
-    table.entry(
-        criterion.digest(item, hasher),
-        |entry| criterion.same(item, item_of(entry)),
-        |entry| criterion.digest(item_of(entry), hasher),
-    )
-}
-
 /// Whether any item has a copy.
 #[inline]
 pub(crate) fn has_repeats<'a, T: 'a>(
     mut items: impl ExactSizeIterator<Item = &'a T> + Clone,
     criterion: impl Criterion<T>,
 ) -> bool {
-    if items.len() > SHORT {
-        let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(items.len()));
-        return items.any(|item| {
-            match entry(&mut table, item, |seen: &&T| seen, &hasher, criterion) {
-                Entry::Occupied(_) => true,
-                Entry::Vacant(place) => {
-                    place.insert(item);
-                    false
-                }
-            }
-        });
-    }
-    // One bit for each hash seen spares almost every comparison.
-    let (hasher, mut seen) = (fixed_hasher(), [0_u64; 8]);
-    items.clone().enumerate().any(|(index, item)| {
+    // Each item sets four bits of one word. Only an item that finds them all set may be a copy.
+    let (mut short, mut long) = ([0_u64; SHORT], Vec::new());
+    let words = if items.len() <= SHORT { &mut short[..] } else { long.resize(2 * items.len(), 0); &mut long };
+    let (hasher, mut index) = (fixed_hasher(), Index::new(items.clone(), criterion));
+    items.any(|item| {
         let hash = criterion.digest(item, &hasher);
-        let (word, bit) = (&mut seen[(hash >> 61) as usize], 1 << (hash % 64));
-        let suspect = *word & bit != 0;
-        *word |= bit;
-        suspect && items.clone().take(index).any(|earlier| criterion.same(item, earlier))
+        let word = &mut words[((u128::from(hash) * words.len() as u128) >> 64) as usize];
+        let bits = [0, 6, 12, 18].iter().fold(0, |bits, shift| bits | 1 << ((hash >> shift) % 64));
+        let may_repeat = *word & bits == bits;
+        *word |= bits;
+        may_repeat && index.has_copy(item)
     })
 }
 
