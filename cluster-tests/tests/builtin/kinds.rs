@@ -5,7 +5,7 @@ use k8s_openapi::api::{apps, autoscaling, batch, core, networking, policy, rbac}
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use validation_builtin::{Object, validate, validate_update};
-use validation_runtime::{Error, ErrorList};
+use validation_runtime::{Error, ErrorList, Reason};
 
 pub struct Kind {
     pub name: &'static str,
@@ -53,6 +53,10 @@ impl Kind {
 
     pub fn validate(&self, new: &Value, old: Option<&Value>) -> ErrorList {
         (self.judge)(new, old).err().unwrap_or_default()
+    }
+
+    pub fn can_read(&self, object: &Value) -> bool {
+        self.validate(object, None).iter().all(|it| it.reason() != Reason::TypeInvalid)
     }
 
     /// The path of its API group and version.

@@ -40,6 +40,15 @@ fn starting_objects() -> Vec<Value> {
     objects
 }
 
+/// However wrong the object is, it can be given a label.
+fn assert_ratchets(kind: &Kind, stored: &Value) {
+    if kind.can_read(stored) {
+        let mut labelled = stored.clone();
+        labelled["metadata"]["labels"]["touched"] = json!("yes");
+        assert_eq!(kind.validate(&labelled, Some(stored)).to_string(), "", "{stored}");
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs scripts/apiserver.sh"]
 async fn the_verdicts_are_the_api_servers() {
@@ -67,6 +76,7 @@ async fn the_verdicts_are_the_api_servers() {
                 let verdict = server.try_create(kind, &new).await;
                 let errors = kind.validate(&new, None);
                 tally.add(&format!("create: {edits}"), &new, &verdict, &errors);
+                assert_ratchets(kind, &new);
                 if verdict == Verdict::Accepted && errors.is_empty() && !has_image_volume(&new) {
                     objects.push(new);
                 }

@@ -113,14 +113,17 @@ pub fn drop_unknown_data_source(
     claim: &mut Cow<core::PersistentVolumeClaim>,
     old: Option<&core::PersistentVolumeClaim>,
 ) {
-    let has_source = claim
-        .spec
-        .as_ref()
-        .is_some_and(|it| it.data_source.is_some() || it.data_source_ref.is_some());
-    if has_source && let Some(spec) = &mut claim.to_mut().spec {
-        let is_in_use =
-            old.and_then(|it| it.spec.as_ref()).is_some_and(|it| it.data_source_ref.is_some());
-        spec.data_source_ref.take_if(|it| !is_in_use && !text(&it.namespace).is_empty());
+    let has_source = |claim: &core::PersistentVolumeClaim| {
+        claim
+            .spec
+            .as_ref()
+            .is_some_and(|it| it.data_source.is_some() || it.data_source_ref.is_some())
+    };
+    if has_source(claim)
+        && !old.is_some_and(has_source)
+        && let Some(spec) = &mut claim.to_mut().spec
+    {
+        spec.data_source_ref.take_if(|it| !text(&it.namespace).is_empty());
         spec.data_source.take_if(|it| {
             let kind = (text(&it.api_group), it.kind.as_str());
             spec.data_source_ref.is_none()
