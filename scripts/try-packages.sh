@@ -9,7 +9,7 @@ outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
 # cargo caches unpacked packages by folder and version, so a folder used before could serve old code.
-cargo package -p validation-derive -p validation-runtime -p validation-kube \
+cargo package -p validation-builtin -p validation-derive -p validation-runtime -p validation-kube \
   --allow-dirty --target-dir "$outside/target"
 expected=$(cargo run -q --example quickstart)
 

@@ -195,3 +195,33 @@ async fn cel_rules_and_status() {
     let spec = json!({"since": "2030-01-01T00:00:00Z", "ports": [{"number": 1, "idle": "2h"}, {"number": 2, "idle": "60m"}]});
     agree(Resource::of::<Scripted>("scripted"), spec, &[]).await;
 }
+
+resource! { "Zeroed":
+    pub struct ZeroedSpec {
+        #[k8s(zero_is_none, format = "k8s-short-name", zero_or_one_of_member)]
+        host: Option<String>,
+        #[k8s(zero_is_none, minimum = 2, maximum = 9, zero_or_one_of_member, update(no_unset))]
+        port: Option<i32>,
+        #[k8s(zero_is_none, required, enum_values("a", "b"))]
+        mode: Option<String>,
+        #[k8s(zero_is_none, enum_values("a", "b"), min_length = 1)]
+        fallback: Option<String>,
+        #[k8s(zero_is_none, when(set(host), forbidden))]
+        local: Option<bool>,
+        #[k8s(immutable, cel(rule = "has(self.weight)"))]
+        share: Option<ZeroedShare>,
+    }
+    pub struct ZeroedShare {
+        #[k8s(zero_is_none)]
+        weight: Option<i32>,
+        #[k8s(zero_is_none)]
+        spare: Option<bool>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn zeros_that_stand_for_none() {
+    let spec = json!({"host": "", "port": 2, "mode": "a", "fallback": "", "local": false, "share": {"weight": 1, "spare": false}});
+    agree(Resource::of::<Zeroed>("zeroed"), spec, &[]).await;
+}

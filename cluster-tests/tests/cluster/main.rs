@@ -16,6 +16,7 @@ macro_rules! resource {
 mod accepted;
 mod combinations;
 mod conformance;
+mod embedded;
 mod example;
 mod layouts;
 mod limits;

@@ -22,6 +22,10 @@ pub fn scheme() -> Result<Scheme, SetupError> {
 }
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/builtin.md")]
+struct BuiltinPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/scheme.md")]
 struct SchemePage;
 

@@ -1,8 +1,10 @@
 //! The stored version.
 
+use k8s_openapi::api::core::v1::{PersistentVolumeClaimSpec, PodTemplateSpec};
 use kube::CustomResource;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use validation_builtin::Builtin;
 use validation_runtime::Validate;
 
 use crate::CONNECTION_POOLING;
@@ -29,6 +31,16 @@ pub struct DatabaseSpec {
 
     /// The volume of each instance.
     pub storage: Storage,
+
+    /// A volume of its own for the write-ahead log.
+    #[k8s(with = Builtin)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_claim: Option<PersistentVolumeClaimSpec>,
+
+    /// Changes to the pods that the operator makes.
+    #[k8s(with = Builtin, partial)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod_template: Option<PodTemplateSpec>,
 
     /// The accounts to create.
     #[k8s(list_type = "map", list_map_key = name, max_items = 64)]

@@ -1,8 +1,10 @@
 //! The version from before connection pooling.
 
+use k8s_openapi::api::core::v1::{PersistentVolumeClaimSpec, PodTemplateSpec};
 use kube::{CustomResource, ResourceExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use validation_builtin::Builtin;
 use validation_runtime::Validate;
 
 use crate::parts::{Backup, DatabaseStatus, Engine, Storage, User};
@@ -30,6 +32,16 @@ pub struct DatabaseSpec {
     /// The volume of each instance.
     pub storage: Storage,
 
+    /// A volume of its own for the write-ahead log.
+    #[k8s(with = Builtin)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_claim: Option<PersistentVolumeClaimSpec>,
+
+    /// Changes to the pods that the operator makes.
+    #[k8s(with = Builtin, partial)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod_template: Option<PodTemplateSpec>,
+
     /// The accounts to create.
     #[k8s(list_type = "map", list_map_key = name, max_items = 64)]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -54,18 +66,15 @@ pub fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
     let pooler = database.annotations_mut().remove(POOLER);
     let pooler = pooler.as_deref().map(serde_json::from_str).transpose()?;
     let Database { metadata, spec, status } = database;
-    let DatabaseSpec { engine, version, replicas, storage, users, extensions, backup } = spec;
-    let spec =
-        v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, pooler };
+    let spec = v1::DatabaseSpec { engine: spec.engine, version: spec.version, replicas: spec.replicas, storage: spec.storage, log_claim: spec.log_claim, pod_template: spec.pod_template, users: spec.users, extensions: spec.extensions, backup: spec.backup, pooler };
     Ok(v1::Database { metadata, spec, status })
 }
 
 /// Converts from the stored version.
 pub fn downgrade(database: &v1::Database) -> serde_json::Result<Database> {
     let v1::Database { metadata, spec, status } = database.clone();
-    let v1::DatabaseSpec { engine, version, replicas, storage, users, extensions, backup, pooler } =
-        spec;
-    let spec = DatabaseSpec { engine, version, replicas, storage, users, extensions, backup };
+    let pooler = spec.pooler;
+    let spec = DatabaseSpec { engine: spec.engine, version: spec.version, replicas: spec.replicas, storage: spec.storage, log_claim: spec.log_claim, pod_template: spec.pod_template, users: spec.users, extensions: spec.extensions, backup: spec.backup };
     let mut database = Database { metadata, spec, status };
     if let Some(pooler) = pooler {
         database.annotations_mut().insert(POOLER.into(), serde_json::to_string(&pooler)?);

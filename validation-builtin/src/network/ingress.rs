@@ -5,7 +5,6 @@ use k8s_openapi::api::networking::v1 as networking;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::ObjectMeta;
 use validation_runtime::{Context, Error, FieldPath, Validate};
 
-use super::service::starts_with_letter;
 use crate::Builtin;
 use crate::metadata::LongNamed;
 use crate::support::addresses::parse_ip;
@@ -77,7 +76,8 @@ struct IngressBackend {
 #[derive(Validate)]
 #[k8s(remote = networking::IngressServiceBackend, family = Builtin)]
 struct IngressServiceBackend {
-    #[k8s(required, format = "k8s-short-name", custom = starts_with_letter)]
+    #[k8s(required, format = "k8s-short-name")]
+    #[cfg_attr(not(k8s_since = "1.36"), k8s(if_disabled("RelaxedServiceNameValidation", message("must start with a letter", not_pattern = "^[0-9]"))))]
     name: String,
     #[k8s(with = Builtin, required)]
     port: Option<networking::ServiceBackendPort>,

@@ -19,7 +19,11 @@ use crate::support::{Faults, Strings, entries, items, ratcheted, require, text};
 #[k8s(custom = ratcheted(annotations_suit), custom(service_updates::keeps_addresses, fields(spec)))]
 struct Service {
     #[k8s(with = ShortNamed)]
-    #[k8s(subfield(name, custom = starts_with_letter), subfield(generate_name, custom = starts_with_letter))]
+    #[cfg_attr(not(k8s_since = "1.36"), k8s(if_disabled("RelaxedServiceNameValidation", message(
+        "must start with a letter",
+        subfield(name, not_pattern = "^[0-9]"),
+        subfield(generate_name, not_pattern = "^[0-9]"),
+    ))))]
     metadata: ObjectMeta,
     #[k8s(with = Builtin, required)]
     spec: Option<core::ServiceSpec>,
@@ -144,17 +148,6 @@ pub fn is_external(spec: &core::ServiceSpec) -> bool {
 
 pub fn has_health_check(spec: &core::ServiceSpec) -> bool {
     text(&spec.type_) == "LoadBalancer" && text(&spec.external_traffic_policy) == "Local"
-}
-
-pub fn starts_with_letter(name: &str, _: Option<&str>, context: &Context) {
-    let is_relaxed =
-        cfg!(k8s_since = "1.36") || context.operation().is_enabled("RelaxedServiceNameValidation");
-    require(
-        is_relaxed || !name.starts_with(|it: char| it.is_ascii_digit()),
-        &name,
-        "must start with a letter",
-        context,
-    );
 }
 
 fn external_name(name: &str, _: Option<&str>, context: &Context) {

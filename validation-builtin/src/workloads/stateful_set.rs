@@ -14,8 +14,8 @@ use crate::support::{Faults, ratcheted};
 #[derive(Validate)]
 #[k8s(remote = apps::StatefulSet, family = Builtin)]
 #[k8s(subfield(spec, with = Builtin, custom = keeps_claims_and_order))]
-#[k8s(subfield(spec, subfield(selector, immutable)))]
-#[k8s(subfield(spec, subfield(service_name, immutable)))]
+#[k8s(subfield(spec, subfield(selector, immutable), subfield(service_name, immutable)))]
+#[allow(clippy::duplicated_attributes, reason = "the tags are on two fields")]
 #[cfg_attr(
     not(k8s_since = "1.33"),
     k8s(subfield(spec, subfield(revision_history_limit, update(no_modify))))

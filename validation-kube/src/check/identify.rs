@@ -82,8 +82,9 @@ fn type_name<'a>(node: &'a Node<'_>, implied: Option<TypeName<'a>>) -> Result<Ty
 /// The error for a type that is not registered but was meant to be one of ours.
 fn misspelling(scheme: &Scheme, api_version: &str, kind: &str) -> Option<Error> {
     let group = api_version.split('/').next().unwrap_or_default();
+    // Kubernetes has more kinds and versions than those whose rules are known.
     let (namesakes, others): (Vec<_>, Vec<_>) =
-        scheme.kinds().iter().partition(|it| it.gvk().kind == kind);
+        scheme.kinds().iter().filter(|it| !it.is_builtin).partition(|it| it.gvk().kind == kind);
     let refuse = |field: &str, value: &str, supported: Vec<&str>| {
         let mut supported: Vec<_> = supported.iter().map(|it| Quoted(it).to_string()).collect();
         supported.dedup();

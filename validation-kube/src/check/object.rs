@@ -56,8 +56,10 @@ impl<'a> Manifest<'a> {
     /// Judges it as a create, or as an update of `old`.
     pub fn judge(mut self, scheme: &Scheme, operation: &Operation, old: Option<&str>) -> Judged {
         let mut old: Option<Json> = old.and_then(|old| serde_json::from_str(old).ok());
-        self.fit.errors.extend(metadata::check(self.node, self.kind.is_namespaced()));
-        metadata::generate_name(&mut self.json);
+        if !self.kind.is_builtin {
+            self.fit.errors.extend(metadata::check(self.node, self.kind.is_namespaced()));
+            metadata::generate_name(&mut self.json);
+        }
         status::separate(self.kind, operation, &mut self.json, old.as_mut());
         let gvk = self.kind.gvk();
         let object = self.deserialize();

@@ -19,6 +19,10 @@ pub struct Arguments {
     /// The namespace of objects that name none, for pairing with --old
     #[arg(long, short, default_value = "default")]
     namespace: String,
+    /// Also check Kubernetes' own kinds, such as Deployments and Services
+    #[cfg(feature = "builtin")]
+    #[arg(long)]
+    builtin: bool,
     #[command(flatten)]
     gates: FeatureGates,
     /// Check a write to a subresource, such as /status
@@ -30,7 +34,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn run(self, scheme: &Scheme) -> Outcome {
+    pub(super) fn run(self, scheme: Scheme) -> Outcome {
+        #[cfg(feature = "builtin")]
+        let scheme = if self.builtin { scheme.with_builtin_kinds() } else { scheme };
+        let scheme = &scheme;
         if self.paths.iter().chain(&self.old).filter(|path| *path == Path::new("-")).count() > 1 {
             return Err("standard input (-) can be read only once".into());
         }

@@ -76,7 +76,7 @@ impl Command {
     /// It blocks, and starts a runtime of its own where it needs one, in async code too.
     pub fn run(self, scheme: Scheme) -> ExitCode {
         exit_code(match self {
-            Self::Check(arguments) => arguments.run(&scheme),
+            Self::Check(arguments) => arguments.run(scheme),
             Self::Audit(arguments) => block_on(arguments.run(&scheme)),
             Self::Rules(arguments) => arguments.run(scheme),
             Self::Diff(arguments) => arguments.run(scheme),

@@ -155,7 +155,7 @@ impl Place {
     pub(super) fn pick(&self, step: Step) -> Option<Self> {
         let shape = match &step {
             Step::Matching(_) => {
-                Shape { optional: false, empty_counts: false, ..Shape::clone(self.shape()) }
+                Shape { optional: false, empty_counts: false, zero_is_none: false, ..Shape::clone(self.shape()) }
             }
             Step::Total(path) => {
                 let addend = self.elements()?.field(path)?;

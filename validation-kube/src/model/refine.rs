@@ -12,6 +12,7 @@ use super::{Kind, Scalar, Shape, ShapeRef};
 pub(super) struct Refinement {
     opaque: bool,
     partial: bool,
+    zero_is_none: bool,
     sensitive: bool,
     has_least_count: bool,
     skips_unset: bool,
@@ -32,6 +33,7 @@ impl Refinement {
             match unworded(tag) {
                 Rule::Opaque => it.opaque = true,
                 Rule::Partial => it.partial = true,
+                Rule::ZeroIsNone => it.zero_is_none = true,
                 Rule::Required | Rule::Optional => it.skips_unset = true,
                 Rule::Size(Limit::MinItems | Limit::MinProperties, _) => it.has_least_count = true,
                 Rule::Format(name) => {
@@ -81,6 +83,7 @@ impl Shape {
         self.opaque |= by.opaque;
         self.partial |= by.partial;
         self.sensitive |= by.sensitive;
+        self.zero_is_none |= by.zero_is_none && self.optional;
         self.is_gated |= by.skips_unset;
         self.empty_counts |= self.optional && by.has_least_count && !self.is_gated;
         match &mut self.kind {

@@ -26,6 +26,8 @@ pub(crate) struct Shape {
     pub sensitive: bool,
     /// Whether `None` differs from an empty list or map.
     pub empty_counts: bool,
+    /// Whether `""`, `0` or `false` is `None`.
+    pub zero_is_none: bool,
     /// Whether `required` or `optional` stands on it.
     pub is_gated: bool,
     /// Whether it is a stand-in's, and so has more parts than it shows.
@@ -159,6 +161,7 @@ impl Shape {
             partial,
             sensitive,
             empty_counts,
+            zero_is_none: false,
             is_gated,
             has_unlisted_parts,
             hidden,

@@ -46,6 +46,10 @@ const NEW_MANDATORY_FIELD: Verdict = Verdict::risky(
 );
 const NEW_TYPE: &str = "One release cannot read what the other stores. Add a new field or version.";
 
+const NEW_ZERO: Verdict = Verdict::risky(
+    Class::Unknown,
+    "Every rule that reads the field judges a zero differently. Make sure that no client sends one.",
+);
 const MOVED: Verdict = Verdict::risky(
     Class::Tightening,
     "Stored objects would be out of reach. Add a new kind instead.",
@@ -157,6 +161,10 @@ impl<'w> Walk<'w> {
                 format!("{verb} the catch-all variant"),
                 Verdict::risky(class, NEW_TYPE),
             );
+        }
+        if was.zero_is_none != is.zero_is_none {
+            let verb = if is.zero_is_none { "added" } else { "removed" };
+            self.report(new, format!("{verb} zero_is_none"), NEW_ZERO);
         }
         self.judge(new, &claims[0], &claims[1]);
         self.aliases(nodes);

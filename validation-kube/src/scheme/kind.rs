@@ -21,6 +21,9 @@ pub struct Kind {
     pub(super) gvk: GroupVersionKind,
     pub(super) resource: ApiResource,
     pub(super) is_namespaced: bool,
+    /// Whether it has the API server's own rules, which include those of its metadata.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) is_builtin: bool,
     pub(super) description: Description,
     pub(crate) survey: Survey,
     /// Whether a message that we did not write could quote a `sensitive` value.

@@ -1,6 +1,8 @@
 //! The registry of an API's kinds, and the way a request takes through it.
 
 mod builder;
+#[cfg(feature = "builtin")]
+mod builtin;
 mod conversion;
 pub(crate) mod crd;
 pub(crate) mod decode;

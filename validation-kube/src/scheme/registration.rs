@@ -7,7 +7,7 @@ use kube::{CustomResourceExt, Resource};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use validation_runtime::describe::Description;
-use validation_runtime::{Operation, Validate};
+use validation_runtime::{Operation, Report, Validate};
 
 use super::crd::generate_crd;
 use super::kind::RustType;
@@ -65,12 +65,25 @@ impl Kind {
     where
         T: Validate + DeserializeOwned + Send + Sync + 'static,
     {
-        let description = Description::of::<T>();
-        let survey = Survey::of(&description);
+        let rust_type = RustType {
+            from_json: |json| serde_json::from_str(json).map(erase::<T>),
+            ..RustType::of::<T>(|new, old, operation| cast::<T>(new).validate_with(old.map(cast), operation))
+        };
         let kind = Self {
+            #[cfg(feature = "webhook")]
+            read_review: |json| Some(Review::parse_typed(json)?.map(erase::<T>)),
+            ..Self::new(gvk, Description::of::<T>(), rust_type)
+        };
+        Registration { kind, rust_type: PhantomData }
+    }
+
+    pub(super) fn new(gvk: GroupVersionKind, description: Description, rust_type: RustType) -> Self {
+        let survey = Survey::of(&description);
+        Self {
             resource: ApiResource::from_gvk(&gvk),
             gvk,
             is_namespaced: true,
+            is_builtin: false,
             has_secrets: survey.has_secrets,
             survey,
             description,
@@ -78,26 +91,36 @@ impl Kind {
             crd_failure: None,
             is_stored: false,
             subresources: Default::default(),
-            rust_type: RustType {
-                id: TypeId::of::<T>(),
-                from_json: |json| serde_json::from_str(json).map(erase::<T>),
-                deserialize: |input| erased_serde::deserialize(input).map(erase::<T>),
-                validate: |new, old, operation| {
-                    cast::<T>(new).validate_with(old.map(cast), operation)
-                },
-                metadata: |_| None,
-                set_metadata: |_, _| {},
-                to_json: None,
-            },
+            rust_type,
             conversions: Default::default(),
             hand_written: None,
             takeover: false,
             #[cfg(feature = "webhook")]
             async_checks: Vec::new(),
             #[cfg(feature = "webhook")]
-            read_review: |json| Some(Review::parse_typed(json)?.map(erase::<T>)),
-        };
-        Registration { kind, rust_type: PhantomData }
+            read_review: |_| None,
+        }
+    }
+}
+
+impl RustType {
+    /// It compiles one reader of `T`, at the price of reading JSON more slowly.
+    pub(super) fn of<T: DeserializeOwned + Send + Sync + 'static>(
+        validate: fn(&dyn Any, Option<&dyn Any>, &Operation) -> Report,
+    ) -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            from_json: |json| {
+                let mut input = serde_json::Deserializer::from_str(json);
+                let object = erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut input));
+                object.map(erase::<T>).map_err(serde::de::Error::custom)
+            },
+            deserialize: |input| erased_serde::deserialize(input).map(erase::<T>),
+            validate,
+            metadata: |_| None,
+            set_metadata: |_, _| {},
+            to_json: None,
+        }
     }
 }
 
@@ -164,6 +187,6 @@ fn erase<T: Send + Sync + 'static>(value: T) -> Object {
     Object(Box::new(value))
 }
 
-fn cast<T: Any>(object: &dyn Any) -> &T {
+pub(super) fn cast<T: Any>(object: &dyn Any) -> &T {
     object.downcast_ref().expect(TYPE_IS_CHECKED)
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{VALID, database, edited, operator};
 
 /// The exit status, and each finding as `LINE:COLUMN FIELD REASON`.
-fn check_with(arguments: &[&str], manifests: impl AsRef<[u8]>) -> (i32, Vec<String>) {
+pub fn check_with(arguments: &[&str], manifests: impl AsRef<[u8]>) -> (i32, Vec<String>) {
     let run = operator(&[&["check", "-", "--output", "json"], arguments].concat(), manifests);
     let report: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:?}"));
     let brief = |it: &Value| {
@@ -23,7 +23,7 @@ fn assert_finds(manifests: impl AsRef<[u8]>, code: i32, findings: &[&str]) {
     );
 }
 
-fn against(old: &str, arguments: &[&str], new: &str) -> (i32, Vec<String>) {
+pub fn against(old: &str, arguments: &[&str], new: &str) -> (i32, Vec<String>) {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, old).unwrap();
     check_with(&[arguments, &["--old", file.path().to_str().unwrap()]].concat(), new)

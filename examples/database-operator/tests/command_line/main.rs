@@ -1,6 +1,7 @@
 //! The subcommands that print or check something, through the built binary.
 
 mod audit;
+mod builtin;
 mod check;
 mod cluster;
 mod deployment;

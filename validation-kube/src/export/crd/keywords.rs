@@ -9,7 +9,7 @@ use validation_runtime::describe::{Argument, Literal};
 use super::anchor::{Anchor, anchors};
 use super::{enums, push};
 use crate::export::cel::{Dialect, FALSE, TRUE, constant};
-use crate::export::render::{Renderer, Value};
+use crate::export::render::{Renderer, Scope, Value};
 use crate::model::schema::node_at;
 use crate::model::{Constraint, Guard, Identity, Kind, Place, Scalar, Step, Test};
 
@@ -95,9 +95,11 @@ fn on_subject(
     let ungated = Constraint { conditions: Vec::new(), gates: Vec::new(), ..constraint.clone() };
     let unset = constant(gated.value.zero().unwrap_or_default());
     let keeps_unset = || {
-        constraint.is_required() || Renderer::CREATE.check(&ungated, &gated.scope(unset)) == TRUE
+        let judged = Scope::new(place.clone(), Value { present: TRUE, ..gated.value.named(unset) });
+        constraint.is_required() || Renderer::CREATE.check(&ungated, &judged) == TRUE
     };
-    if constraint.guards().next().is_none() || (anchor(&ungated).is_some() && keeps_unset()) {
+    let judges_zero = constraint.guards().next().is_none() && !subject.shape().zero_is_none;
+    if judges_zero || (anchor(&ungated).is_some() && keeps_unset()) {
         return Some((place, keywords));
     }
     Some((place, or_empty(keywords)?))
@@ -227,7 +229,7 @@ fn required(
         }
         Kind::List(_) => json!({"minItems": 1}),
         Kind::Map { .. } => json!({"minProperties": 1}),
-        _ if value.shape.optional => json!({}),
+        _ if value.shape.optional && !value.shape.zero_is_none => json!({}),
         Kind::Scalar(Scalar::Text | Scalar::Formatted(_)) => json!({"minLength": 1}),
         _ => json!({"not": {"enum": [value.zero()?]}}),
     };

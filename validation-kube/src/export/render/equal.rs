@@ -278,6 +278,7 @@ impl Value<'_> {
                         let field = self.named(self.wire.clone()).step(&member.step, &member.shape);
                         member.step.field().is_some_and(|name| self.schema.guarantees(name))
                             && (self.dialect.is_crd || !field.defaulted)
+                            && !field.shape.zero_is_none
                             && field.is_plain()
                     })
             }

@@ -20,7 +20,7 @@ pub(in crate::export) struct Value<'a> {
     pub wire: Expr,
     /// Nothing on the way to it is `None`.
     pub reached: Expr,
-    /// Once reached, it is on the wire and not null.
+    /// Once reached, it is on the wire and not null, nor a zero that stands for `None`.
     pub present: Expr,
     /// Whether serde puts a default in its place if it is not present. Otherwise it is `None`,
     /// or the schema requires it.
@@ -39,7 +39,7 @@ impl<'a> Value<'a> {
             (Expr::Gap(_), _) | (_, None) => wire,
             (_, Some(obstacle)) => obstacle.into(),
         };
-        Self {
+        let value = Self {
             dialect,
             shape,
             schema,
@@ -48,6 +48,10 @@ impl<'a> Value<'a> {
             present: TRUE,
             defaulted: false,
             selection: None,
+        };
+        match value.zero().filter(|_| value.shape.zero_is_none) {
+            Some(zero) => Self { present: !value.wire.clone().equals(constant(zero)), ..value },
+            None => value,
         }
     }
 
@@ -210,7 +214,7 @@ impl<'a> Value<'a> {
             present: if is_unknown && !required {
                 Obstacle::UnknownDefault.into()
             } else {
-                inner & has
+                inner & has & field.present.clone()
             },
             defaulted: !shape.optional && !required,
             ..field

@@ -53,6 +53,7 @@ impl Lowering<'_> {
             | Rule::ModeDiscriminator { .. }
             | Rule::Opaque
             | Rule::Partial
+            | Rule::ZeroIsNone
             | Rule::Sensitive => nothing(),
             _ => None,
         };
