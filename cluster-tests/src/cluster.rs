@@ -1,16 +1,21 @@
 //! One resource, served three times over: once for each way to enforce its rules.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use kube::Client;
 use serde::Serialize;
 use serde_json::{Value, json};
+use validation_kube::export::Policy;
 use validation_kube::webhook::{Endpoint, Server, Webhook, configuration};
 
 use crate::Resource;
+use crate::resource::each_object;
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-const ADMISSION: &str = "/apis/admissionregistration.k8s.io/v1";
+const POLICIES: &str = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicies";
+const BINDINGS: &str = "/apis/admissionregistration.k8s.io/v1/validatingadmissionpolicybindings";
+const WEBHOOKS: &str = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Route {
@@ -43,7 +48,14 @@ impl<'a> Cluster<'a> {
             resource,
         };
         for route in Route::ALL {
-            cluster.apply(CRDS, resource.plain_crd(route)).await;
+            let mut crd = json!(resource.plain_crd(route));
+            // The `enum` that kube-rs writes for an `Option` would refuse null on every route.
+            each_object(&mut crd, &|node| {
+                if node.get("nullable") == Some(&json!(true)) {
+                    node.remove("enum");
+                }
+            });
+            cluster.apply(CRDS, crd).await;
         }
         for route in Route::ALL {
             eventually("the CRD is served", async || {
@@ -54,11 +66,23 @@ impl<'a> Cluster<'a> {
         cluster
     }
 
+    /// Takes the rules from another resource of the same name, and keeps the CRDs that are installed.
+    pub fn with_rules_of(self, resource: &'a Resource) -> Self {
+        Self { resource, ..self }
+    }
+
     /// Installs the rules, and waits until each route refuses `invalid`.
     pub async fn enforce(&self, invalid: &Value) {
-        self.apply(CRDS, self.resource.exporter(Route::Crd).crd().unwrap().manifest).await;
-        for policy in self.resource.exporter(Route::Policy).policies().unwrap().manifest {
-            self.apply_policy(policy.policy, policy.binding).await;
+        let crd = self.resource.exporter(Route::Crd).crd().unwrap().manifest;
+        let policies = self.resource.exporter(Route::Policy).policies().unwrap().manifest;
+        self.install_all(&crd, &policies, invalid).await;
+    }
+
+    pub(crate) async fn install_all(&self, crd: impl Serialize, policies: &[Policy], invalid: &Value) {
+        self.install(CRDS, crd).await;
+        for Policy { policy, binding } in policies {
+            self.install(POLICIES, policy).await;
+            self.install(BINDINGS, binding).await;
         }
         self.await_policies(invalid).await;
         self.serve_webhook().await;
@@ -68,9 +92,11 @@ impl<'a> Cluster<'a> {
         }
     }
 
-    async fn apply_policy(&self, policy: impl Serialize, binding: impl Serialize) {
-        self.apply(&format!("{ADMISSION}/validatingadmissionpolicies"), policy).await;
-        self.apply(&format!("{ADMISSION}/validatingadmissionpolicybindings"), binding).await;
+    /// Applies an export, which must be stored as it is written.
+    async fn install(&self, collection: &str, object: impl Serialize) {
+        let (sent, stored) = (json!(object), self.apply(collection, &object).await);
+        let drift = ["spec", "webhooks"].iter().find_map(|it| difference(&sent[it], &stored[it]));
+        assert_eq!(drift, None, "{}: the API server changed the manifest", self.resource.name);
     }
 
     /// Policies come into force in order, so one more that warns tells when all have.
@@ -83,11 +109,8 @@ impl<'a> Cluster<'a> {
         let policy =
             json!({"matchConstraints": {"resourceRules": [rule]}, "validations": [validation]});
         let binding = json!({"policyName": group, "validationActions": ["Warn"]});
-        self.apply_policy(
-            manifest("ValidatingAdmissionPolicy", policy),
-            manifest("ValidatingAdmissionPolicyBinding", binding),
-        )
-        .await;
+        self.apply(POLICIES, manifest("ValidatingAdmissionPolicy", policy)).await;
+        self.apply(BINDINGS, manifest("ValidatingAdmissionPolicyBinding", binding)).await;
         let (url, probe) =
             (self.url(Route::Policy, "?dryRun=All"), self.named(Route::Policy, "probe", object));
         let warns = async || {
@@ -119,7 +142,7 @@ impl<'a> Cluster<'a> {
             let _certificates = folder;
             server.run(Webhook::new(scheme), std::future::pending()).await
         });
-        self.apply(&format!("{ADMISSION}/validatingwebhookconfigurations"), configuration).await;
+        self.install(WEBHOOKS, configuration).await;
     }
 
     /// Stores an object, with its status, under `name`.
@@ -147,6 +170,12 @@ impl<'a> Cluster<'a> {
         self.put(route, stored, object, &format!("{subresource}?dryRun=All")).await
     }
 
+    /// Tries a Server-Side Apply, which drops no null.
+    pub async fn try_apply(&self, route: Route, object: &Value) -> Answer {
+        let url = self.url(route, "/new?fieldManager=parity&dryRun=All");
+        self.send("PATCH", &url, &self.named(route, "new", object)).await
+    }
+
     pub async fn try_scale(&self, route: Route, name: &str, replicas: i32) -> Answer {
         let scale = json!({"apiVersion": "autoscaling/v1", "kind": "Scale", "metadata": {"name": name}, "spec": {"replicas": replicas}});
         self.send("PUT", &self.url(route, &format!("/{name}/scale?dryRun=All")), &scale).await
@@ -170,7 +199,7 @@ impl<'a> Cluster<'a> {
         format!("/apis/{}/v1/namespaces/default/samples{suffix}", self.resource.group(route))
     }
 
-    async fn apply(&self, collection: &str, object: impl Serialize) {
+    async fn apply(&self, collection: &str, object: impl Serialize) -> Value {
         let object = json!(object);
         let url = format!(
             "{collection}/{}?fieldManager=parity&force=true",
@@ -178,6 +207,7 @@ impl<'a> Cluster<'a> {
         );
         let answer = self.send("PATCH", &url, &object).await;
         assert!(answer.accepted, "{}: {}", self.resource.name, answer.body["message"]);
+        answer.body
     }
 
     async fn send(&self, method: &str, url: &str, body: &Value) -> Answer {
@@ -203,6 +233,20 @@ impl<'a> Cluster<'a> {
             .iter()
             .map(|text| String::from_utf8_lossy(text.as_bytes()).into());
         Answer { accepted: head.status.is_success(), body, warnings: warnings.collect() }
+    }
+}
+
+/// The first place where two values differ, and how.
+pub(crate) fn difference(a: &Value, b: &Value) -> Option<String> {
+    let within = |key: &dyn Display, a, b| Some(format!(".{key}{}", difference(a, b)?));
+    match (a, b) {
+        (Value::Object(x), Value::Object(y)) => {
+            x.keys().chain(y.keys()).find_map(|key| within(key, &a[key], &b[key]))
+        }
+        (Value::Array(x), Value::Array(y)) if x.len() == y.len() => {
+            (0..x.len()).find_map(|index| within(&index, &a[index], &b[index]))
+        }
+        _ => (a != b && (!a.is_number() || a.as_f64() != b.as_f64())).then(|| format!(": {a} to {b}")),
     }
 }
 

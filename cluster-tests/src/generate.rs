@@ -108,7 +108,11 @@ impl Generator {
     pub fn edit(&mut self, name: &str, value: &mut Value, schema: &Value) {
         let deeper = self.rng.u8(..10) > 0 || matches!(name, "spec" | "status");
         match value {
-            Value::Object(fields) if deeper && schema["oneOf"].is_null() => {
+            Value::Object(fields) if deeper && schema["oneOf"].is_array() && !fields.is_empty() => {
+                let (key, value) = self.rng.choice(fields).unwrap();
+                self.edit(key, value, &schema["properties"][key])
+            }
+            Value::Object(fields) if deeper && schema["examples"].is_null() => {
                 self.edit_object(name, fields, schema)
             }
             Value::Array(items) if deeper => {
@@ -130,7 +134,9 @@ impl Generator {
                     .choice(fields.keys())
                     .filter(|_| self.rng.bool() || fields.len() >= MAX_ITEMS)
                     .cloned();
-                let new = self.value(&format!("{name} key"), &json!({"type": "string"}));
+                let text = json!({"type": "string"});
+                let new =
+                    self.value(&format!("{name} key"), schema.get("propertyNames").unwrap_or(&text));
                 (old.unwrap_or(new.as_str().unwrap().to_owned()), &schema["additionalProperties"])
             }
         };
@@ -156,9 +162,11 @@ impl Generator {
     }
 
     pub fn value(&mut self, name: &str, schema: &Value) -> Value {
-        // The API server refuses null for the `enum` that kube-rs generates for an `Option`.
-        if schema["nullable"] == true && schema["enum"].is_null() && self.rng.u8(..8) == 0 {
+        if schema["nullable"] == true && self.rng.u8(..8) == 0 {
             return Value::Null;
+        }
+        if let Some(example) = schema["examples"].as_array().and_then(|it| self.rng.choice(it)) {
+            return example.clone();
         }
         let pools =
             [schema["enum"].as_array(), self.seen.get(name).filter(|_| self.rng.u8(..3) > 0)];
@@ -190,7 +198,7 @@ impl Generator {
         let variant = schema["oneOf"].as_array().and_then(|variants| self.rng.choice(variants));
         for (key, inner) in schema["properties"].as_object().into_iter().flatten() {
             let wanted =
-                variant.map_or_else(|| self.rng.u8(..3) == 0, |variant| requires(variant, key));
+                variant.map_or_else(|| self.rng.u8(..2) == 0, |variant| requires(variant, key));
             if wanted || requires(schema, key) {
                 fields.insert(key.clone(), self.value(key, inner));
             }
@@ -208,6 +216,7 @@ fn requires(schema: &Value, key: &str) -> bool {
 
 fn fits(value: &Value, schema: &Value) -> bool {
     match (schema["type"].as_str(), value) {
+        _ if let Some(examples) = schema["examples"].as_array() => examples.contains(value),
         (Some("object"), Value::Object(fields)) => fields.iter().all(|(key, value)| {
             let inner = schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]);
             schema["x-kubernetes-preserve-unknown-fields"] == true
@@ -220,6 +229,6 @@ fn fits(value: &Value, schema: &Value) -> bool {
         (Some("string") | None, Value::String(_))
         | (Some("number"), Value::Number(_))
         | (Some("boolean"), Value::Bool(_)) => true,
-        _ => value.is_null() && schema["nullable"] == true && schema["enum"].is_null(),
+        _ => value.is_null() && schema["nullable"] == true,
     }
 }

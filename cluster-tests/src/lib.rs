@@ -7,8 +7,10 @@ mod generate;
 mod parity;
 mod resource;
 mod schema;
+mod writes;
 
 pub use cluster::{Answer, Cluster, Route};
 pub use parity::{Tally, compare};
-pub use resource::{Resource, Sample};
+pub use writes::invent;
+pub use resource::{NEWEST, Resource, Sample, minor};
 pub use schema::Style;

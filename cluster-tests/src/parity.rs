@@ -1,10 +1,13 @@
 //! Generates writes, and compares the API server's answers with the in-process verdict.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
-use validation_kube::export::{Export, RuleSite};
+use validation_kube::export::{Export, Obstacle, RuleSite};
 use validation_runtime::{Error, ErrorList, Reason, Report, Segment};
 
-use crate::generate::Generator;
+use crate::cluster::difference;
+use crate::writes::Writes;
 use crate::{Answer, Cluster, Resource, Route};
 
 /// How many objects are stored for each that breaks the rules.
@@ -16,7 +19,12 @@ const WRITES_PER_STORED: usize = 16;
 pub struct Tally {
     /// Creates, and updates of valid objects.
     pub writes: usize,
-    pub refused: usize,
+    /// Those of them that are refused in process.
+    pub invalid: usize,
+    /// Those of these that the CRD took, by the tag and the reason that its export gave.
+    pub missed: BTreeMap<(String, Obstacle), usize>,
+    /// Further writes, which the type cannot read.
+    pub unreadable: usize,
     /// Updates of objects that were stored before the rules.
     pub ratcheted: usize,
     /// Those of them that only the CRD refused.
@@ -25,14 +33,14 @@ pub struct Tally {
 
 /// Compares `count` creates and updates of valid objects, and some updates of invalid ones.
 /// The `seeds` show what values are like, and at least one is valid.
+///
+/// No route may refuse a valid write, or take an invalid one for a rule that it did not list.
 pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tally {
-    let mut writes = Writes {
-        resource,
-        generator: Generator::new(&resource.name, seeds, &json!(resource.description)),
-        valid: Vec::new(),
-    };
-    writes.valid = seeds.iter().filter(|seed| writes.is_valid(seed)).cloned().collect();
-    let coverage = Route::ALL.map(|route| Coverage::of(resource, route));
+    let mut writes = Writes::new(resource, seeds);
+    let crd = resource.exporter(Route::Crd).crd().unwrap();
+    let policies = resource.exporter(Route::Policy).policies().unwrap();
+    let webhook = Coverage { route: Route::Webhook, sites: Vec::new() };
+    let coverage = [Coverage::of(Route::Crd, &crd), Coverage::of(Route::Policy, &policies), webhook];
     let cluster = Cluster::new(resource).await;
     let mut stored = Vec::new();
     while stored.len() < count.div_ceil(WRITES_PER_STORED).max(STORED_PER_INVALID) {
@@ -41,8 +49,9 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
         for route in Route::ALL {
             copies.push(cluster.store(route, &name, &object).await);
         }
-        if copies.iter().all(|copy| copy.accepted) {
-            stored.push((object, copies));
+        match copies.iter().find(|copy| !copy.accepted) {
+            Some(copy) => assert!(!writes.is_valid(&object), "{object}: {}", copy.body),
+            None => stored.push((object, copies)),
         }
     }
     let is_refused_by_all = |object: &Value| {
@@ -50,9 +59,18 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
         coverage.iter().all(|coverage| coverage.finds(report.errors()))
     };
     let invalid = std::iter::repeat_with(|| writes.object(false)).find(is_refused_by_all).unwrap();
-    cluster.enforce(&invalid).await;
+    cluster.install_all(&crd.manifest, &policies.manifest, &invalid).await;
 
     let (mut tally, mut mismatches) = (Tally::default(), Vec::new());
+    for (object, copies) in &stored {
+        let mut labelled = object.clone();
+        labelled["metadata"] = json!({"labels": {"a": "b"}});
+        for (route, copy) in Route::ALL.into_iter().zip(copies) {
+            let answer = cluster.try_update(route, &copy.body, &labelled, "").await;
+            let said = &answer.body["message"];
+            mismatches.extend((!answer.accepted).then(|| format!("{route:?} {object}\n a label: {said}")));
+        }
+    }
     while tally.writes < count {
         let (old, copies) = writes.generator.rng.choice(&stored).unwrap();
         let was_valid = writes.is_valid(old);
@@ -63,35 +81,53 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
             &if is_create { without_status(resource, old) } else { old.clone() },
             on_status,
         );
-        let Some(report) = resource.judge(&new, Some(old).filter(|_| !is_create), subresource)
-        else {
+        let verdict = resource.judge(&new, Some(old).filter(|_| !is_create), subresource);
+        if new == *old && !is_create {
             continue;
-        };
+        }
         for (coverage, copy) in coverage.iter().zip(copies) {
             let answer = match is_create {
                 true => cluster.try_create(coverage.route, &new).await,
                 false => cluster.try_update(coverage.route, &copy.body, &new, subresource).await,
             };
-            if coverage.agrees(&report, &answer, was_valid) {
-                continue;
-            } else if coverage.route == Route::Crd && !was_valid && !answer.accepted {
-                tally.stricter += 1;
-            } else {
-                let old = if is_create { &Value::Null } else { old };
-                let said = (&answer.body["message"], &answer.warnings);
-                mismatches.push(format!(
-                    "{:?}\n old {old}\n new {new}\n ours: {} / {}\n server: {said:?}",
-                    coverage.route,
-                    report.errors(),
-                    report.warnings()
-                ));
+            let is_crd = coverage.route == Route::Crd;
+            let ours = match &verdict {
+                Err(_) if !answer.accepted || coverage.route == Route::Policy => continue,
+                Err(why) if is_crd && coverage.excuses_unreadable(why) => continue,
+                Err(why) => why.to_string(),
+                Ok(report) if coverage.agrees(report, &answer, was_valid) => {
+                    if is_crd && was_valid && answer.accepted {
+                        let miss = coverage.miss(report.errors());
+                        miss.into_iter().for_each(|it| *tally.missed.entry(it).or_default() += 1);
+                    }
+                    continue;
+                }
+                Ok(_) if is_crd && !was_valid && !answer.accepted => {
+                    tally.stricter += 1;
+                    continue;
+                }
+                Ok(report) => format!("{} / {}", report.errors(), report.warnings()),
+            };
+            mismatches.push(format!(
+                "{:?}, {}{}\n new {new}\n ours: {ours}\n server: {} {:?}",
+                coverage.route,
+                if is_create { "create " } else { "update " },
+                difference(old, &new).unwrap_or_default(),
+                answer.body["message"],
+                answer.warnings
+            ));
+        }
+        match verdict {
+            Err(_) => tally.unreadable += 1,
+            Ok(_) if !was_valid => tally.ratcheted += 1,
+            Ok(report) => {
+                tally.writes += 1;
+                tally.invalid += usize::from(!report.errors().is_empty());
             }
         }
-        *if was_valid { &mut tally.writes } else { &mut tally.ratcheted } += 1;
-        tally.refused += usize::from(was_valid && !report.errors().is_empty());
     }
     mismatches.sort_by_key(String::len);
-    let shortest = mismatches[..mismatches.len().min(4)].join("\n");
+    let shortest = mismatches[..mismatches.len().min(3)].join("\n");
     assert!(
         mismatches.is_empty(),
         "{}: {} verdicts differ, such as\n{shortest}",
@@ -99,7 +135,7 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
         mismatches.len()
     );
     println!("{}: {tally:?}", resource.name);
-    assert!((count / 20..count * 19 / 20).contains(&tally.refused), "the writes are one-sided");
+    assert!((count / 20..count * 19 / 20).contains(&tally.invalid), "the writes are one-sided");
     tally
 }
 
@@ -110,114 +146,67 @@ fn without_status(resource: &Resource, object: &Value) -> Value {
     object
 }
 
-struct Writes<'a> {
-    resource: &'a Resource,
-    generator: Generator,
-    valid: Vec<Value>,
-}
-
-impl Writes<'_> {
-    fn is_valid(&self, object: &Value) -> bool {
-        self.resource.judge(object, None, "").is_some_and(|report| report.errors().is_empty())
-    }
-
-    /// Wanders from a valid object to another, and then to an invalid one unless `valid`.
-    fn object(&mut self, valid: bool) -> Value {
-        let mut object = self.generator.rng.choice(&self.valid).expect("a valid seed").clone();
-        for step in 0.. {
-            let on_status = self.resource.has_status() && self.generator.rng.u8(..5) == 0;
-            let edited = self.edited(&object, on_status);
-            match self.resource.judge(&edited, None, "").map(|report| report.errors().is_empty()) {
-                Some(is_valid) if step >= 40 && is_valid == valid => return edited,
-                Some(true) => object = edited,
-                _ => {}
-            }
-        }
-        unreachable!()
-    }
-
-    fn edited(&mut self, object: &Value, on_status: bool) -> Value {
-        let (mut object, part) = (object.clone(), if on_status { "status" } else { "spec" });
-        for _ in 0..self.generator.rng.u8(1..4) {
-            self.generator.edit(
-                part,
-                &mut object[part],
-                &self.resource.schema()["properties"][part],
-            );
-        }
-        object
-    }
-}
-
 /// Which rules a route enforces.
 struct Coverage {
     route: Route,
-    /// Each rule, and whether it is exported. The webhook has none, and enforces all.
-    sites: Vec<(RuleSite, bool)>,
+    /// Each rule, and why it is left out. The webhook has none, and enforces all.
+    sites: Vec<(RuleSite, Option<Obstacle>)>,
 }
 
 impl Coverage {
-    fn of(resource: &Resource, route: Route) -> Self {
-        fn sites<T>(export: Export<T>) -> Vec<(RuleSite, bool)> {
-            let left_out = export.unexported.into_iter().map(|it| (it.rule, false));
-            left_out.chain(export.exported.into_iter().map(|rule| (rule, true))).collect()
-        }
-        let sites = match route {
-            Route::Crd => sites(resource.exporter(route).crd().unwrap()),
-            Route::Policy => sites(resource.exporter(route).policies().unwrap()),
-            Route::Webhook => Vec::new(),
-        };
-        Self { route, sites }
+    fn of<T>(route: Route, export: &Export<T>) -> Self {
+        // The generated lists are too short to reach a limit on their size.
+        let in_part = export.limited.iter().filter(|it| it.obstacle != Obstacle::Size);
+        let left_out = export.unexported.iter().chain(in_part).map(|it| (it.rule.clone(), Some(it.obstacle)));
+        let exported = export.exported.iter().map(|rule| (rule.clone(), None));
+        Self { route, sites: left_out.chain(exported).collect() }
     }
 
     fn agrees(&self, report: &Report, answer: &Answer, was_valid: bool) -> bool {
         let errors = report.errors();
-        match (self.finds(errors), answer.accepted) {
-            // Once a stored object has a duplicate, the API server checks no list type.
-            (true, true) => {
-                let mut missed = errors.iter().filter(|error| self.covers(error));
-                self.route == Route::Crd
-                    && !was_valid
-                    && missed.all(|error| error.reason() == Reason::Duplicate)
-            }
-            (true, false) => true,
-            // A gate that is not exported hides errors that the API server goes on to find.
-            (false, false) => {
-                errors.iter().any(|error| self.site(error).is_some_and(|(site, _)| is_gate(site)))
-            }
-            (false, true) => {
-                self.route == Route::Crd
-                    || !errors.is_empty()
-                    || self.finds(report.warnings()) != answer.warnings.is_empty()
-            }
+        if !answer.accepted {
+            return !errors.is_empty();
         }
+        // Once a stored object has a duplicate, the API server checks no list type.
+        let is_lenient = |error: &Error| {
+            self.route == Route::Crd && !was_valid && error.reason() == Reason::Duplicate
+        };
+        let has_our_warnings = self.route == Route::Crd
+            || !errors.is_empty()
+            || (answer.warnings.is_empty() && !self.finds(report.warnings()))
+            || !(answer.warnings.is_empty() || report.warnings().is_empty());
+        has_our_warnings && errors.iter().all(|it| self.left_out(it).is_some() || is_lenient(it))
     }
 
     fn finds(&self, errors: &ErrorList) -> bool {
-        errors.iter().any(|error| self.covers(error))
+        errors.iter().any(|error| self.left_out(error).is_none())
     }
 
-    fn covers(&self, error: &Error) -> bool {
-        self.site(error).is_none_or(|(_, exported)| *exported)
+    /// What to blame for taking a write with these errors. Rust code comes last.
+    fn miss(&self, errors: &ErrorList) -> Option<(String, Obstacle)> {
+        let reasons = errors.iter().filter_map(|error| self.left_out(error));
+        reasons.min_by_key(|(_, why)| matches!(why, Obstacle::Rust | Obstacle::Converted))
     }
 
-    /// Of the places that have the error's tag, the one nearest to the error.
-    fn site(&self, error: &Error) -> Option<&(RuleSite, bool)> {
+    /// Only a conversion may fail unseen, and the export must have said so.
+    fn excuses_unreadable(&self, why: &serde_json::Error) -> bool {
+        why.to_string().contains("cannot convert")
+            && self.sites.iter().any(|it| it.0.tag == "type")
+    }
+
+    /// The error's tag and why it is left out, at the nearest of the places that have that tag.
+    fn left_out(&self, error: &Error) -> Option<(String, Obstacle)> {
         let fields = error.field().segments().iter().filter_map(|segment| match segment {
             Segment::Field(name) => Some(&**name),
             _ => None,
         });
-        let distance = |(site, _): &&(RuleSite, bool)| {
+        let distance = |(site, _): &&(RuleSite, _)| {
             let names: Vec<_> =
                 site.path.split('.').map(|part| part.split('[').next().unwrap()).collect();
             let shared = names.iter().zip(fields.clone()).take_while(|(a, b)| *a == b).count();
             (usize::MAX - shared, names.len())
         };
-        self.sites.iter().filter(|(site, _)| site.id == error.rule()).min_by_key(distance)
+        let sites = self.sites.iter().filter(|it| it.0.id == error.rule() && it.0.tag != "type");
+        sites.min_by_key(distance).and_then(|(site, why)| Some((site.tag.clone(), (*why)?)))
     }
-}
-
-fn is_gate(site: &RuleSite) -> bool {
-    ["required", "forbidden", "immutable", "max_items", "max_properties"].contains(&&*site.tag)
-        || site.tag.starts_with("update")
 }

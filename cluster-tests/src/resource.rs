@@ -4,13 +4,22 @@ use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomRe
 use kube::CustomResourceExt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use validation_kube::export::Exporter;
 use validation_kube::{GroupVersionKind, Kind, Scheme};
 use validation_runtime::describe::Description;
 use validation_runtime::{Operation, Report, Validate};
 
 use crate::{Route, Style};
+
+/// The newest version of Kubernetes that is tested, and the default of `scripts/apiserver.sh`.
+pub const NEWEST: u32 = 34;
+
+/// The minor version of the API server.
+pub fn minor() -> u32 {
+    let version = std::env::var("K8S_VERSION");
+    version.map_or(NEWEST, |it| it.split('.').nth(1).unwrap().parse().unwrap())
+}
 
 /// Makes a resource of a type that is not one.
 #[derive(Deserialize, Validate)]
@@ -25,7 +34,9 @@ pub struct Resource {
     pub options: Vec<String>,
     /// The entry of the CRD's `versions`.
     pub version: Value,
-    judge: fn(&Value, Option<&Value>, &Operation) -> Option<Report>,
+    /// A schema of the values to write, if its own does not tell enough.
+    pub menu: Option<Value>,
+    judge: fn(&Value, Option<&Value>, &Operation) -> serde_json::Result<Report>,
     scheme: fn(GroupVersionKind) -> Scheme,
 }
 
@@ -58,17 +69,14 @@ impl Resource {
             description: Description::of::<K>(),
             options: Vec::new(),
             version,
+            menu: None,
             judge: |new, old, operation| {
                 let read = |object: &Value| {
                     K::deserialize(
                         json!({"metadata": {}, "spec": object["spec"], "status": object["status"]}),
                     )
                 };
-                Some(
-                    read(new)
-                        .ok()?
-                        .validate_with(old.map(read).transpose().ok()?.as_ref(), operation),
-                )
+                Ok(read(new)?.validate_with(old.map(read).transpose()?.as_ref(), operation))
             },
             scheme: |name| Scheme::builder().register(Kind::named::<K>(name)).build().unwrap(),
         }
@@ -80,8 +88,7 @@ impl Resource {
 
     /// Gives every list, map and string a maximum size in the schema.
     pub fn bounded(mut self, items: u32, length: u32) -> Self {
-        fn bound(schema: &mut Value, items: u32, length: u32) {
-            let Value::Object(keywords) = schema else { return };
+        each_object(&mut self.version["schema"], &|keywords| {
             let limit = match keywords.get("type").and_then(Value::as_str) {
                 Some("array") => Some(("maxItems", items)),
                 Some("string") => Some(("maxLength", length)),
@@ -89,10 +96,14 @@ impl Resource {
                     .contains_key("additionalProperties")
                     .then_some(("maxProperties", items)),
             };
-            keywords.values_mut().for_each(|inner| bound(inner, items, length));
             keywords.extend(limit.map(|(keyword, size)| (keyword.to_owned(), json!(size))));
-        }
-        bound(&mut self.version["schema"], items, length);
+        });
+        self
+    }
+
+    /// Takes these keywords out of the schema.
+    pub fn without(mut self, keywords: &[&str]) -> Self {
+        each_object(&mut self.version["schema"], &|node| node.retain(|it, _| !keywords.contains(&&**it)));
         self
     }
 
@@ -105,7 +116,7 @@ impl Resource {
     }
 
     /// The in-process verdict, unless an object does not deserialise.
-    pub fn judge(&self, new: &Value, old: Option<&Value>, subresource: &str) -> Option<Report> {
+    pub fn judge(&self, new: &Value, old: Option<&Value>, subresource: &str) -> serde_json::Result<Report> {
         (self.judge)(new, old, &self.operation().subresource(subresource))
     }
 
@@ -123,10 +134,12 @@ impl Resource {
         .unwrap()
     }
 
+    /// For the version of Kubernetes that `scripts/apiserver.sh` runs.
     pub fn exporter(&self, route: Route) -> Exporter {
         Exporter::new(self.plain_crd(route))
             .version("v1", self.description.clone())
             .operation(self.operation())
+            .kubernetes_version(minor())
     }
 
     pub fn scheme(&self) -> Scheme {
@@ -137,5 +150,16 @@ impl Resource {
 
     fn operation(&self) -> Operation {
         self.options.iter().fold(Operation::new(), Operation::enable)
+    }
+}
+
+pub(crate) fn each_object(value: &mut Value, change: &dyn Fn(&mut Map<String, Value>)) {
+    match value {
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|inner| each_object(inner, change));
+            change(fields);
+        }
+        Value::Array(items) => items.iter_mut().for_each(|inner| each_object(inner, change)),
+        _ => {}
     }
 }

@@ -1,6 +1,6 @@
 //! The conformance types, under each kind of schema that they could have.
 
-use cluster_tests::{Resource, Route, Style, compare};
+use cluster_tests::{Resource, Style, compare};
 use serde_json::json;
 use validation_tests::fixtures::*;
 use validation_tests::{Case, cases};
@@ -43,21 +43,4 @@ fixtures! {
     references: References [];
     transitions: Transitions [];
     unions: Unions [];
-}
-
-/// With `--nocapture`, this prints the figures in `docs/export.md`.
-#[test]
-fn nine_in_ten_rules_on_bounded_fields_export_to_the_crd() {
-    for style in STYLES {
-        let (mut in_crd, mut in_policy, mut all) = (0, 0, 0);
-        for resource in resources(style) {
-            let crd = resource.exporter(Route::Crd).crd().unwrap();
-            crd.unexported.iter().for_each(|rule| println!("  {} {rule}", resource.name));
-            in_crd += crd.exported.len();
-            in_policy += resource.exporter(Route::Policy).policies().unwrap().exported.len();
-            all += crd.exported.len() + crd.unexported.len();
-        }
-        println!("{style:?}: of {all} rules, {in_crd} in the CRD and {in_policy} in the policy");
-        assert!(!style.bounded || in_crd * 10 >= all * 9);
-    }
 }

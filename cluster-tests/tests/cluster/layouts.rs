@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cluster_tests::{Resource, Route, compare};
+use cluster_tests::{Resource, compare};
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
@@ -160,11 +160,4 @@ async fn kubernetes_types() {
     let container = json!({"name": "a", "resources": {"limits": {"cpu": "500m"}}});
     let spec = json!({"selector": {"matchLabels": {"a": "b"}}, "seed": "YWI=", "template": {"spec": {"containers": [container]}}});
     compare(&Resource::of::<Workload>("workload"), &[json!({"spec": spec})], 100).await;
-}
-
-#[test]
-fn a_pod_template_leaves_room_in_the_policy() {
-    let policies = Resource::of::<Workload>("workload").exporter(Route::Policy).policies().unwrap();
-    let bytes = json!(policies.manifest[0].policy).to_string().len();
-    assert!(bytes < 400_000, "{bytes}");
 }

@@ -6,16 +6,11 @@ use cluster_tests::{Cluster, Resource, Route};
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use serde_json::json;
-use validation_kube::export::{Export, Exporter, Unexported};
+use validation_kube::export::Exporter;
 use validation_kube::{Kind, Scheme};
 use validation_runtime::{Operation, Validate};
 
-use crate::one_verdict::updates;
-
-fn left_out<T>(export: &Export<T>) -> Vec<String> {
-    let all = export.unexported.iter();
-    all.map(|it| format!("{} {} {:?}", it.rule.path, it.rule.tag, it.obstacle)).collect()
-}
+use crate::{brief, updates};
 
 fn always<T>(_: &T) -> bool {
     true
@@ -70,8 +65,10 @@ fn several() -> Vec<i32> {
 async fn a_default_that_the_schema_lacks_is_used_or_reported() {
     let exporter = Exporter::of::<Hidden>();
     let unknown = ["spec.maybe required UnknownDefault", "spec.list min_items UnknownDefault"];
-    assert_eq!(left_out(&exporter.crd().unwrap()), unknown);
-    assert_eq!(left_out(&exporter.policies().unwrap()), unknown);
+    let crd = exporter.crd().unwrap();
+    assert_eq!([brief(&crd.unexported), brief(&crd.limited)].concat(), unknown);
+    assert_eq!(crd.limited[0].rule.tag, "min_items");
+    assert_eq!(brief(&exporter.policies().unwrap().unexported), unknown);
     let cases = [
         (json!({"count": 3, "speed": "Fast", "every": "60m"}), true),
         (json!({"count": 4}), false),
@@ -81,44 +78,6 @@ async fn a_default_that_the_schema_lacks_is_used_or_reported() {
         (json!({"above": 2}), false),
     ];
     updates(Resource::of::<Hidden>("hidden"), json!({}), &cases, json!({"count": 0})).await;
-}
-
-resource! { "Long":
-    pub struct LongSpec {
-        #[k8s(list_type = "map", list_map_key = name, max_items = 256)]
-        slots: Vec<Slot>,
-        #[k8s(list_type = "set", max_items = 1000, each_val(minimum = 0))]
-        ids: Vec<i32>,
-        #[k8s(list_type = "atomic", unique = "set", max_items = 400)]
-        order: Vec<i32>,
-    }
-    struct Slot {
-        #[k8s(max_length = 20)]
-        name: String,
-        #[k8s(immutable)]
-        size: Option<i32>,
-    }
-}
-
-#[tokio::test]
-#[ignore = "needs an API server"]
-async fn lists_can_be_as_long_as_their_bounds() {
-    let exporter = Exporter::of::<Long>();
-    let limited = |losses: Vec<Unexported>| {
-        Vec::from_iter(losses.into_iter().map(|it| format!("{} {}", it.rule.tag, it.detail)))
-    };
-    assert_eq!(limited(exporter.crd().unwrap().limited), ["unique 300 in spec.order"]);
-    assert_eq!(
-        limited(exporter.policies().unwrap().limited),
-        ["list_type 300 in spec.ids", "unique 300 in spec.order"]
-    );
-    let slots = |count| {
-        Vec::from_iter((0..count).map(|n| json!({"name": format!("slot-{n:015}"), "size": 1})))
-    };
-    let full = json!({"slots": slots(256), "ids": Vec::from_iter(0..1000), "order": Vec::from_iter(0..400)});
-    let stored = json!({"slots": slots(255), "ids": [], "order": []});
-    let invalid = json!({"slots": [], "ids": [-1], "order": []});
-    updates(Resource::of::<Long>("long"), stored, &[(full, true)], invalid).await;
 }
 
 resource! { "Clock":

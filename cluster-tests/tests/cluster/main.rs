@@ -21,16 +21,50 @@ mod example;
 mod layouts;
 mod limits;
 mod manifests;
+mod messages;
 mod one_verdict;
+#[path = "../generated/parts.rs"]
+#[expect(dead_code, reason = "only the generated types need all of them")]
+mod parts;
+mod readers;
+mod secrets;
+mod sizes;
 
-use cluster_tests::{Resource, Route, compare};
+use cluster_tests::{Cluster, NEWEST, Resource, Route, compare, minor};
 use serde_json::{Value, json};
+use validation_kube::export::Unexported;
+
+fn brief(losses: &[Unexported]) -> Vec<String> {
+    losses.iter().map(|it| format!("{} {} {:?}", it.rule.path, it.rule.tag, it.obstacle)).collect()
+}
 
 /// `left_out` lists what the CRD does not export, so that giving up is no way to pass.
 async fn agree(resource: Resource, spec: Value, left_out: &[&str]) {
     compare(&resource, &[json!({"spec": spec})], 400).await;
-    let unexported = resource.exporter(Route::Crd).crd().unwrap().unexported;
-    let brief =
-        unexported.iter().map(|it| format!("{} {} {:?}", it.rule.path, it.rule.tag, it.obstacle));
-    assert_eq!(brief.collect::<Vec<_>>(), left_out);
+    if minor() == NEWEST {
+        assert_eq!(brief(&resource.exporter(Route::Crd).crd().unwrap().unexported), left_out);
+    }
+}
+
+/// Stores `old` before the rules are installed, and then tries each update of it on every route.
+/// Each one also removes a finalizer. `invalid` tells when the rules are in force.
+async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invalid: Value) {
+    let cluster = Cluster::new(&resource).await;
+    let before = json!({"metadata": {"finalizers": ["example.com/a"]}, "spec": old});
+    let mut stored = Vec::new();
+    for route in Route::ALL {
+        stored.push(cluster.store(route, "a", &before).await.body);
+    }
+    cluster.enforce(&json!({"spec": invalid})).await;
+    for (changes, accepted) in cases {
+        let mut new = json!({"spec": old});
+        new["spec"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        let changes = format!("{:.200}", changes.to_string());
+        let errors = resource.judge(&new, Some(&before), "").unwrap().into_parts().0;
+        assert_eq!(errors.is_empty(), *accepted, "{changes}: {errors}");
+        for (route, stored) in Route::ALL.into_iter().zip(&stored) {
+            let answer = cluster.try_update(route, stored, &new, "").await;
+            assert_eq!(answer.accepted, *accepted, "{route:?} {changes}: {}", answer.body["message"]);
+        }
+    }
 }

@@ -1,32 +1,11 @@
 //! Chosen cases, each judged in process, by the CRD, by the policy and by the webhook.
 
-use cluster_tests::{Cluster, Resource, Route};
+use cluster_tests::{Cluster, Resource, Route, minor};
 use serde_json::{Value, json};
 use validation_runtime::Validate;
 use validation_tests::cases;
 
-/// Stores `old` before the rules are installed, and then tries each update of it.
-pub async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invalid: Value) {
-    let (cluster, old) = (Cluster::new(&resource).await, json!({"spec": old}));
-    let mut stored = Vec::new();
-    for route in Route::ALL {
-        stored.push(cluster.store(route, "a", &old).await.body);
-    }
-    cluster.enforce(&json!({"spec": invalid})).await;
-    for (changes, accepted) in cases {
-        let mut new = old.clone();
-        new["spec"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        assert_eq!(
-            resource.judge(&new, Some(&old), "").unwrap().errors().is_empty(),
-            *accepted,
-            "{changes}"
-        );
-        for (route, stored) in Route::ALL.into_iter().zip(&stored) {
-            let answer = cluster.try_update(route, stored, &new, "").await;
-            assert_eq!(answer.accepted, *accepted, "{route:?} {changes}: {}", answer.body);
-        }
-    }
-}
+use crate::{brief, updates};
 
 resource! { "Range":
     pub struct RangeSpec {
@@ -77,23 +56,6 @@ async fn cel_sees_durations_and_sets() {
     let (stored, invalid) =
         (json!({"timeout": "3h", "zones": ["a", "b"]}), json!({"timeout": "1h", "zones": []}));
     updates(Resource::of::<Job>("job"), stored, &cases, invalid).await;
-}
-
-resource! { "Roster":
-    pub struct RosterSpec {
-        #[k8s(list_type = "set", update(no_remove_item))]
-        ids: Vec<i32>,
-        #[k8s(minimum = 0)]
-        size: i32,
-    }
-}
-
-#[tokio::test]
-#[ignore = "needs an API server"]
-async fn a_long_list_does_not_stop_other_edits() {
-    let stored = json!({"ids": Vec::from_iter(0..3000), "size": 1});
-    let cases = [(json!({"size": 2}), true), (json!({"size": -1}), false)];
-    updates(Resource::of::<Roster>("roster"), stored, &cases, json!({"ids": [], "size": -1})).await;
 }
 
 resource! { "Fence":
@@ -177,31 +139,150 @@ async fn formats_take_the_same_strings() {
     }
 }
 
-resource! { "Login":
-    pub struct LoginSpec {
-        #[k8s(sensitive, min_length = 12, max_length = 20, pattern = "^[a-z]+$", neq = "hunter2")]
-        password: String,
-        #[k8s(sensitive, minimum = 10000)]
-        pin: Option<i32>,
-        #[k8s(sensitive, list_type = "set", max_items = 4, each_val(max_length = 20))]
-        tokens: Vec<String>,
-        #[k8s(sensitive, format = "date-time")]
-        expiry: Option<String>,
+resource! { "Shelf":
+    pub struct ShelfSpec {
+        #[k8s(max_items = 16)]
+        items: Vec<Book>,
+        #[k8s(maximum = 1)]
+        share: f64,
+        note: Option<String>,
+    }
+    struct Book {
+        #[k8s(max_length = 63, pattern = "^[a-z]+$")]
+        name: String,
     }
 }
 
 #[tokio::test]
 #[ignore = "needs an API server"]
-async fn a_refusal_quotes_no_secret() {
-    let resource = Resource::of::<Login>("login");
-    let spec = json!({"password": "hunter2", "pin": 7391, "tokens": ["sesame", "sesame"], "expiry": "2031-02-31T00:00:00Z"});
-    let (cluster, object) = (Cluster::new(&resource).await, json!({"spec": spec}));
-    cluster.enforce(&object).await;
-    for route in Route::ALL {
-        let said = cluster.try_create(route, &object).await.body.to_string();
-        assert!(
-            ["hunter2", "7391", "sesame", "2031"].iter().all(|secret| !said.contains(secret)),
-            "{said}"
-        );
+async fn items_without_keys_are_checked_and_a_respelled_float_is_unchanged() {
+    let cases = [
+        (json!({"items": [{"name": "good"}]}), true),
+        (json!({"items": [{"name": "BAD"}]}), false),
+        (json!({"share": 2.0, "note": "edited"}), true),
+        (json!({"share": 2.5}), false),
+    ];
+    let stored = json!({"items": [], "share": 2});
+    updates(Resource::of::<Shelf>("shelf"), stored.clone(), &cases, stored).await;
+}
+
+resource! { "Scaled" (status = "Counted", scale(spec_replicas_path = ".spec.replicas", status_replicas_path = ".status.replicas")):
+    pub struct ScaledSpec {
+        #[k8s(minimum = 1)]
+        replicas: Option<i32>,
     }
+    pub struct Counted {
+        replicas: i32,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn scaling_an_unset_count_to_zero_is_a_change() {
+    let resource = Resource::of::<Scaled>("unset");
+    let cluster = Cluster::new(&resource).await;
+    cluster.enforce(&json!({"spec": {"replicas": 0}})).await;
+    for route in [Route::Crd, Route::Policy] {
+        cluster.store(route, "a", &json!({"spec": {}})).await;
+        for replicas in [0, 1] {
+            let answer = cluster.try_scale(route, "a", replicas).await;
+            assert_eq!(answer.accepted, replicas > 0, "{route:?}: {}", answer.body);
+        }
+    }
+}
+
+resource! { "Tinted":
+    pub struct TintedSpec {
+        #[k8s(enum_values("Warm", "Cool"))]
+        tone: Option<String>,
+        tier: Option<crate::parts::Tier>,
+        #[k8s(enum_values(1, 2))]
+        level: Option<i32>,
+        #[k8s(not_pattern = "^b", format = "hostname")]
+        host: Option<String>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn none_can_be_applied_as_null() {
+    let resource = Resource::of::<Tinted>("tinted");
+    let cluster = Cluster::new(&resource).await;
+    cluster.enforce(&json!({"spec": {"tone": "Hot"}})).await;
+    for route in Route::ALL {
+        for (field, wrong) in [("tone", json!("Hot")), ("tier", json!("Retired")), ("level", json!(3)), ("host", json!("b"))] {
+            let answer = cluster.try_apply(route, &json!({"spec": {field: null}})).await;
+            assert!(answer.accepted, "{route:?}: {}", answer.body);
+            assert!(!cluster.try_apply(route, &json!({"spec": {field: wrong}})).await.accepted);
+        }
+    }
+    assert!(!cluster.try_apply(Route::Crd, &json!({"spec": {"tier": "Tepid"}})).await.accepted);
+}
+
+resource! { "Guarded":
+    #[k8s(cel(rule = "!self.secure || has(self.port)"))]
+    pub struct GuardedSpec {
+        #[serde(default)]
+        secure: bool,
+        #[k8s(when(is(secure, true), minimum = 443))]
+        port: Option<i32>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn a_policy_counts_on_no_default_in_the_crd() {
+    let (installed, resource) =
+        (Resource::of::<Guarded>("guarded").without(&["default"]), Resource::of::<Guarded>("guarded"));
+    let cluster = Cluster::new(&installed).await.with_rules_of(&resource);
+    cluster.enforce(&json!({"spec": {"secure": true}})).await;
+    for spec in [json!({}), json!({"port": 80})] {
+        let answer = cluster.try_create(Route::Policy, &json!({"spec": spec})).await;
+        assert_eq!(answer.body["spec"], spec, "{}", answer.body);
+    }
+}
+
+resource! { "Growing":
+    pub struct GrowingSpec {
+        #[k8s(list_type = "set", max_items = 8, cel(rule = "oldSelf + self == self"))]
+        ids: Vec<i32>,
+        #[k8s(list_type = "map", list_map_key = id, max_items = 8, cel(rule = "oldSelf + self == self"))]
+        slots: Vec<Slot>,
+    }
+    struct Slot {
+        id: i32,
+        size: Option<i32>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn adding_lists_unites_sets_and_merges_by_key() {
+    let cases = [
+        (json!({"ids": [2, 1]}), true),
+        (json!({"ids": [2]}), false),
+        (json!({"slots": [{"id": 2}, {"id": 1, "size": 5}]}), true),
+        (json!({"slots": [{"id": 2}]}), false),
+    ];
+    let (stored, invalid) = (json!({"ids": [1], "slots": [{"id": 1}]}), json!({"ids": [1, 1], "slots": []}));
+    updates(Resource::of::<Growing>("growing"), stored, &cases, invalid).await;
+}
+
+resource! { "Paced":
+    pub struct PacedSpec {
+        #[k8s(max_items = 4, each_val(format = "duration"))]
+        #[k8s(cel(rule = "self.exists_one(i, v, i > 0 && v > duration('1h'))"))]
+        waits: Vec<String>,
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs an API server"]
+async fn a_loop_with_two_variables_sees_durations() {
+    let resource = Resource::of::<Paced>("paced");
+    let left_out = brief(&resource.exporter(Route::Policy).policies().unwrap().unexported);
+    assert_eq!(left_out, ["spec.waits cel Function"][..usize::from(minor() < 33)]);
+    let cases = [(json!({"waits": ["3h", "90m"]}), true), (json!({"waits": ["3h", "60m"]}), false)];
+    let (stored, invalid) = (json!({"waits": ["1s", "2h"]}), json!({"waits": ["soon"]}));
+    updates(resource, stored, &cases[..cases.len() - left_out.len()], invalid).await;
 }

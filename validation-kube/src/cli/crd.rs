@@ -84,7 +84,7 @@ impl Options {
             for (what, losses) in [
                 ("not exported", &export.unexported),
                 ("not enforced on /scale", &export.bypassed),
-                ("checked only up to a size", &export.limited),
+                ("checked only in part", &export.limited),
                 ("not merged", &export.unmerged),
             ] {
                 notes.extend(

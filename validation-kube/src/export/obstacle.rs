@@ -5,7 +5,7 @@ use crate::model::Opacity;
 macro_rules! obstacles {
     ($($name:ident: $reason:literal, $remedy:expr;)*) => {
         /// Why a rule was not exported, or only in part.
-        #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+        #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
         #[non_exhaustive]
         pub enum Obstacle {
             $(#[doc = concat!("Because ", $reason, ".")] $name),*
@@ -50,12 +50,15 @@ obstacles! {
     Size: "the API server would run out of steps on more elements",
         "set max_items or max_properties to that or less, or run the webhook";
     Merge: "the API server cannot identify its items, so Server-Side Apply replaces the whole list",
-        "make each key, or each item of a set, a plain string, number or bool that is always there";
+        "use a Vec whose keys, or whose items in a set, are plain strings, numbers or bools that \
+         are always there and not `sensitive`";
+    SecretKeys: "a bound inside a `sensitive` map would show the map's keys in errors", POLICY;
     BuiltIn: "it is built into a Kubernetes type", WEBHOOK;
     Converted: "serde converts the value, so the API server sees another", WEBHOOK;
     Reader: "only the Rust type can tell whether it can read the value", WEBHOOK;
     Mistyped: "the schema gives a value another type than it has in Rust", WEBHOOK;
-    Inexpressible: "only a CRD's `format` keyword can check it", "install the CRD's rules, or run the webhook";
+    Inexpressible: "only a CRD's `format` keyword can check it, on a value that always has that \
+        format and is not `sensitive`", WEBHOOK;
     TooLarge: "its CEL would be too long", "put the tag on smaller fields, or run the webhook";
     Untyped: "it reads a value that the schema hides from the CRD's rules", POLICY;
     Retyped: "the schema's `format` hides the text of a string from the CRD's rules", POLICY;

@@ -19,7 +19,7 @@ pub struct Export<T> {
     pub unexported: Vec<Unexported>,
     /// The exported rules that a write to `/scale` gets round. A CRD has none.
     pub bypassed: Vec<Unexported>,
-    /// The exported rules that are checked only up to a size.
+    /// The exported rules that are checked only up to a size, or only where a value is written.
     pub limited: Vec<Unexported>,
     /// The list types that the API server is not told of, so that Server-Side Apply replaces such a
     /// list whole. A policy has none.

@@ -10,7 +10,7 @@ use super::cel::cost::{self, Size};
 use super::cel::{Dialect, Expr, FALSE, Infix, Macro, NULL, all, any, constant};
 use super::render::{Ratchet, Renderer, Scope};
 use super::report::Loss;
-use crate::model::{self, Constraint, Place, Schema, Step};
+use crate::model::{self, Constraint, Place, Schema, Step, Test};
 
 const STEPS_PER_RULE: f64 = 900_000.0;
 const STEPS_PER_REQUEST: f64 = 9_000_000.0;
@@ -140,8 +140,10 @@ impl<'a> Site<'a> {
         rule: &Expr,
         old_is_optional: bool,
     ) -> Result<(Expr, String), Obstacle> {
-        let rule =
-            if constraint.reads_secret() { Dialect::discreet(rule.clone()) } else { rule.clone() };
+        let rule = match constraint.reads_secret() {
+            true => Dialect::discreet(rule.clone(), matches!(constraint.test, Test::Cel(_))),
+            false => rule.clone(),
+        };
         self.new
             .value()
             .dialect

@@ -73,8 +73,8 @@ pub(crate) enum Test {
     Part(Part),
     /// A format, for an export that has the API server's own validator for it.
     Validator(&'static Format),
-    /// The Rust type of this name can read it.
-    Readable(Rc<str>),
+    /// Its Rust type can read it.
+    Readable,
     /// It is not this variant.
     Excludes(String),
     Unique(Identity),

@@ -151,6 +151,20 @@ impl Place {
         Some(self.then(Step::Keys, key.clone()))
     }
 
+    /// This `IntOrString`, if it is an integer.
+    pub fn if_int(&self) -> Self {
+        self.alternative("int", Scalar::Integer)
+    }
+
+    pub fn if_string(&self) -> Self {
+        self.alternative("string", Scalar::Text)
+    }
+
+    fn alternative(&self, name: &'static str, scalar: Scalar) -> Self {
+        let shape = Shape { optional: true, ..Shape::new(Kind::Scalar(scalar)) };
+        self.then(Step::Is(name), shape.into())
+    }
+
     /// Takes a step that [picks](Step::picks).
     pub(super) fn pick(&self, step: Step) -> Option<Self> {
         let shape = match &step {

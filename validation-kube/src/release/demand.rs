@@ -82,7 +82,7 @@ impl Demand {
             Test::Unknown | Test::Part(_) | Test::Validator(_) => {
                 Self::Opaque(source.written.clone())
             }
-            Test::Nothing | Test::Readable(_) | Test::Group(..) | Test::Selected { .. } => {
+            Test::Nothing | Test::Readable | Test::Group(..) | Test::Selected { .. } => {
                 Self::Nothing
             }
         }

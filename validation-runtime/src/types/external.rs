@@ -50,7 +50,7 @@ macro_rules! jiff_types {
                 Atom::Time(time.duration_since(civil::date(1970, 1, 1).into()).as_nanos())
             }
 
-            primitive!([] Timestamp: Time, Always, Time whole, |time| Atom::Time(time.as_nanosecond()), Shown::Text(time.to_string()));
+            primitive!([] Timestamp: Time, Always, Time, |time| Atom::Time(time.as_nanosecond()), Shown::Text(time.to_string()));
             primitive!([] DateTime: Time, Always, Any, |time| as_utc(*time), Shown::Text(time.to_string()));
             primitive!([] Date: Time, Always, Date whole, |date| as_utc((*date).into()), Shown::Text(date.to_string()));
             primitive!(

@@ -165,6 +165,8 @@ impl<'a> Sizes<'a> {
             Expr::Literal(_) | Expr::Gap(_) => Estimate::new(0.0, 1.0),
             Expr::Name(word, _) => match variables.iter().rfind(|(name, _)| *name == &**word) {
                 Some((_, variable)) => variable.costing(1.0),
+                // The estimator gives the name of a type the size of `self`.
+                None if !self.is_running() => Estimate::new(1.0, variables[0].1.size),
                 None => Estimate::new(1.0, 1.0),
             },
             Expr::Apply(Op::Loop(kind, names), operands, _) => {
@@ -290,10 +292,10 @@ impl<'a> Sizes<'a> {
             ("replace" | "join" | "format" | "charAt" | "min" | "max" | "optional.of", _) => {
                 Estimate::new(2.0 * traversal + 1.0, self.unknown())
             }
-            (
-                "size" | "type" | "int" | "uint" | "double" | "duration" | "timestamp" | "hasValue",
-                _,
-            ) => scalar(1.0),
+            ("type", _) => Estimate::new(1.0, self.unknown()),
+            ("size" | "int" | "uint" | "double" | "duration" | "timestamp" | "hasValue", _) => {
+                scalar(1.0)
+            }
             _ => scalar(traversal + rest.iter().map(|it| scan(it.size)).sum::<f64>()),
         }
     }

@@ -13,6 +13,7 @@ const MAX_LENGTH: usize = 32_000;
 /// The functions whose errors quote no argument.
 const DISCREET: &[&str] = &[
     "bytes",
+    "compareTo",
     "contains",
     "dyn",
     "endsWith",
@@ -28,6 +29,7 @@ const DISCREET: &[&str] = &[
     "string",
     "type",
     "upperAscii",
+    "validate",
     "value",
 ];
 
@@ -83,8 +85,9 @@ impl Dialect {
 
     /// The same rule, but if it cannot be evaluated, its error quotes nothing.
     ///
-    /// Of two errors CEL reports the first, and `false && error` is `false`.
-    pub fn discreet(rule: Expr) -> Expr {
+    /// Of two errors CEL reports the first, and `false && error` is `false`. Only a user's rule
+    /// looks up a key that may be missing.
+    pub fn discreet(rule: Expr, is_users: bool) -> Expr {
         let may_quote = |part: &Expr| match part {
             Expr::Apply(Op::Method(name), operands, _) if &**name == "matches" => {
                 !operands[1].is_constant()
@@ -92,7 +95,7 @@ impl Dialect {
             Expr::Apply(Op::Function(name) | Op::Method(name), ..) => {
                 !DISCREET.contains(&&**name) && !part.is_constant()
             }
-            Expr::Apply(Op::Index, operands, _) => !operands[1].is_constant(),
+            Expr::Apply(Op::Index, operands, _) => is_users && !operands[1].is_constant(),
             _ => false,
         };
         if rule.find(&|part| may_quote(part).then_some(())).is_none() {

@@ -89,10 +89,7 @@ impl<'a> Anchor<'a> {
             && shape.hidden.is_none()
             && anchor.place.to_string() != "metadata";
         // A type can read its own default, whatever that is.
-        (is_visible
-            && (constraint.source.is_type()
-                || (!anchor.value.has_unknown_default() && anchor.suits(constraint))))
-        .then_some(anchor)
+        (is_visible && (constraint.source.is_type() || anchor.suits(constraint))).then_some(anchor)
     }
 
     fn suits(&self, constraint: &Constraint) -> bool {
@@ -116,9 +113,17 @@ impl<'a> Anchor<'a> {
             let default = self.scope(constant(default.clone()));
             render(&default, Some(&default).filter(|_| constraint.test.is_transition())) == TRUE
         };
+        // A default that is not known goes unchecked, but what is written in its place need not.
+        let is_about_value = || {
+            !constraint.test.is_transition()
+                && !(constraint.test.sees_none() && self.place == constraint.subject)
+        };
         in_reach
             && (self.paired || needs_no_pairing())
-            && (self.value.present == TRUE || ignores_absence())
+            && match self.value.has_unknown_default() {
+                true => is_about_value(),
+                false => self.value.present == TRUE || ignores_absence(),
+            }
             && self.value.schema.default().is_none_or(accepts)
     }
 }

@@ -28,9 +28,7 @@ pub(super) fn as_pattern(values: &Json) -> Option<Json> {
 /// Lets null through the enums that schemars wrote for an `Option`.
 pub(super) fn accept_null(schema: &mut Json) {
     each_node(schema, &mut |node| {
-        if let (true, Some(Json::Object(keywords))) =
-            (node["nullable"] == true, as_pattern(&node["enum"]))
-        {
+        if let (true, Some(keywords)) = (node["nullable"] == true, as_pattern(&node["enum"])) {
             node["enum"] = Json::Null;
             super::keywords::merge(node, &keywords);
         }

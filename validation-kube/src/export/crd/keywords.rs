@@ -1,6 +1,6 @@
 //! A constraint as OpenAPI keywords or a list type, which cost nothing and bound the cost of rules.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 use validation_language::formats::Part;
 use validation_language::parse::Unit;
 use validation_language::tags::{Counted, Relation, Takes, ValueTag};
@@ -51,13 +51,13 @@ pub(super) fn add(
     let edits = match constraint.test {
         Test::Value(ValueTag::Required, _) => required(schema, constraint, dialect, turn),
         Test::Unique(_) => on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit]),
-        Test::Value(..) | Test::Part(_) if turn > Turn::ListType => {
+        Test::Value(..) | Test::Part(Part::Keyword(_)) if turn > Turn::ListType => {
             on_subject(schema, constraint, dialect, turn).map(|edit| vec![edit])
         }
         _ => None,
     };
     for (place, keywords) in edits.iter().flatten() {
-        if let (Some(node), Json::Object(keywords)) = (node_at(schema, place), keywords) {
+        if let Some(node) = node_at(schema, place) {
             merge(node, keywords);
         }
     }
@@ -239,10 +239,10 @@ fn required(
 }
 
 /// Adds keywords to a node, keeping what it already demands.
-pub(super) fn merge(node: &mut Json, keywords: &Map<String, Json>) {
+pub(super) fn merge(node: &mut Json, keywords: &Json) {
     let exclusive =
         |set: &Json| ["exclusiveMinimum", "exclusiveMaximum"].map(|flag| set[flag] == true);
-    for (keyword, ours) in keywords {
+    for (keyword, ours) in keywords.as_object().into_iter().flatten() {
         let theirs = node.get(keyword).cloned().unwrap_or_default();
         match keyword.as_str() {
             "required" => push(node, keyword, ours.clone()),
@@ -255,7 +255,7 @@ pub(super) fn merge(node: &mut Json, keywords: &Map<String, Json>) {
                 let strictness = |value: &Json, excludes: bool| {
                     (value.as_f64().map(|n| [n, -n][side]), excludes && is_number)
                 };
-                if strictness(ours, keywords.contains_key(flag))
+                if strictness(ours, keywords[flag] == true)
                     > strictness(&theirs, exclusive(node)[side])
                 {
                     node[keyword] = ours.clone();

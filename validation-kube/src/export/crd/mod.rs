@@ -3,12 +3,12 @@
 mod anchor;
 mod enums;
 mod keywords;
+mod readers;
 mod rules;
 mod secrets;
 pub(super) mod structure;
-mod times;
 
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{CustomResourceConversion, CustomResourceDefinition};
 use serde_json::{Value as Json, json};
 use validation_language::Stage;
 
@@ -17,7 +17,7 @@ use super::cel::Dialect;
 use super::pieces::pieces;
 use super::report::{Loss, Outcome};
 use super::site::{MANY, share};
-use crate::model::{Constraint, Identity, Place, Schema, Test};
+use crate::model::{Constraint, Identity, Missing, Place, Schema, Source, Test};
 use keywords::Turn;
 use rules::Candidate;
 
@@ -26,12 +26,15 @@ const RULE_BUDGET: f64 = 10_000_000.0;
 /// What it allows a schema, less room for the rules that were already in it.
 const SCHEMA_BUDGET: f64 = 100_000_000.0 - RULE_BUDGET;
 
-/// Without the empty lists that the API server drops, which tools would show as drift.
+/// With what the API server fills in and without what it drops, which tools would show as drift.
 pub(super) fn as_stored(mut crd: CustomResourceDefinition) -> CustomResourceDefinition {
     let names = &mut crd.spec.names;
     names.list_kind.get_or_insert(format!("{}List", names.kind));
+    names.singular.get_or_insert(names.kind.to_lowercase());
     names.categories.take_if(|it| it.is_empty());
     names.short_names.take_if(|it| it.is_empty());
+    let none = CustomResourceConversion { strategy: "None".into(), webhook: None };
+    crd.spec.conversion.get_or_insert(none);
     crd.spec
         .versions
         .iter_mut()
@@ -46,27 +49,33 @@ pub(super) fn export(
     constraints: &[Constraint],
     dialect: Dialect,
 ) -> Vec<Outcome> {
-    let constraints = constraints
-        .iter()
-        .cloned()
-        .chain(secrets::take_keywords(schema, places))
-        .filter(|it| !it.is_lifted());
+    let of_types = places.iter().flat_map(|it| readers::constraints(it, Schema(schema)));
+    let mut constraints = Vec::from_iter(constraints.iter().cloned().chain(of_types));
+    constraints.extend(secrets::take_keywords(schema, places));
+    constraints.retain(|it| !it.is_lifted() && !pieces(it.clone(), dialect).is_empty());
     enums::accept_null(schema);
-    let (enforced, advisory): (Vec<_>, Vec<_>) = constraints
-        .flat_map(|it| pieces(it, dialect, Schema(schema)))
-        .partition(|it| it.stage == Stage::Enforced);
+    let (mut enforced, advisory): (Vec<_>, Vec<_>) =
+        constraints.into_iter().partition(|it| it.stage == Stage::Enforced);
     let failures =
         |attempt: &(Json, Vec<Outcome>)| attempt.1.iter().filter(|it| it.1.is_err()).count();
-    let mut best = settle(schema, enforced.clone(), dialect);
-    // A keyword has no message, but other rules may need it for their cost.
-    if failures(&best) > 0 && enforced.iter().any(|it| it.is_worded && it.test.is_size_bound()) {
-        let bounded = enforced.iter().map(|it| Constraint {
-            is_worded: it.is_worded && !it.test.is_size_bound(),
-            ..it.clone()
-        });
-        best = std::cmp::min_by_key(best, settle(schema, bounded.collect(), dialect), failures);
+    let mut best = settle(schema, &enforced, dialect);
+    // A keyword has no message, but it costs nothing, and bounds the cost of other rules.
+    let is_unbounded = |it: &Outcome| it.1.as_ref().is_err_and(|it| it.obstacle == Obstacle::Unbounded);
+    let has_failed = |source| best.1.iter().any(|it| it.0 == source && it.1.is_err());
+    let needs_keyword = |it: &&mut Constraint| {
+        it.is_worded
+            && (has_failed(it.source.clone()) || (it.test.is_size_bound() && best.1.iter().any(is_unbounded)))
+    };
+    if enforced.iter_mut().filter(needs_keyword).map(|it| it.is_worded = false).count() > 0 {
+        best = std::cmp::min_by_key(best, settle(schema, &enforced, dialect), failures);
     }
     *schema = best.0;
+    readers::bound_widths(schema);
+    for loss in best.1.iter_mut().filter_map(|it| it.1.as_mut().err()) {
+        if let Some(obstacle) = places.iter().find_map(|place| cannot_be_bounded(place, loss)) {
+            *loss = obstacle.into();
+        }
+    }
     let is_unmerged = |it: &&Constraint| {
         matches!(it.test, Test::Unique(Identity::ListType))
             && Schema(schema).at(&it.subject).0.is_object()
@@ -82,23 +91,46 @@ pub(super) fn export(
         .collect()
 }
 
-/// A tag that is given up may take a bound with it that others counted on, so each time starts anew.
-fn settle(schema: &Json, mut kept: Vec<Constraint>, dialect: Dialect) -> (Json, Vec<Outcome>) {
+/// Why no tag can give the value at `place` the bound that `loss` asks for.
+fn cannot_be_bounded(place: &Place, loss: &Loss) -> Option<Obstacle> {
+    let obstacle = match place.shape() {
+        _ if loss.obstacle != Obstacle::Unbounded => return None,
+        _ if place.has_secret_path() => Obstacle::SecretKeys,
+        shape if shape.list().is_some_and(|it| it.is_rust_set) => Obstacle::Repeats,
+        shape => shape.hidden?.into(),
+    };
+    loss.detail.split(", ").any(|path| path == place.to_string()).then_some(obstacle)
+}
+
+/// A tag that is given up takes its other pieces with it, and with them perhaps a bound that others
+/// counted on, so then all starts anew.
+fn settle(schema: &Json, constraints: &[Constraint], dialect: Dialect) -> (Json, Vec<Outcome>) {
+    let mut kept = Vec::from_iter(constraints.iter().flat_map(|it| pieces(it.clone(), dialect)));
     let mut refused = Vec::new();
     loop {
         let mut attempt = with_metadata(schema);
         let (placed, failures): (Vec<_>, Vec<_>) =
             place(&mut attempt, &kept, dialect).into_iter().partition(|it| it.1.is_ok());
-        if failures.is_empty() {
+        refused.extend(failures);
+        let is_kept = |source: &Source| refused.iter().all(|it| it.0 != *source);
+        if placed.iter().all(|it| is_kept(&it.0)) {
             return (without_metadata(attempt, schema), [placed, refused].concat());
         }
-        kept.retain(|constraint| failures.iter().all(|(source, _)| *source != constraint.source));
-        refused.extend(failures);
+        kept.retain(|it| is_kept(&it.source));
     }
 }
 
+/// What an exported constraint leaves unchecked if a default on the way to its subject is not known.
+fn unchecked_default(constraint: &Constraint, schema: Schema) -> Option<Loss> {
+    let mut way = (1..=constraint.subject.depth()).map(|depth| constraint.subject.prefix(depth));
+    let is_unknown =
+        |it: Place| it.shape().missing() == Missing::Unknown && schema.at(&it).default().is_none();
+    (!constraint.source.is_type() && way.any(is_unknown)).then(|| Obstacle::UnknownDefault.into())
+}
+
 fn place(schema: &mut Json, constraints: &[Constraint], dialect: Dialect) -> Vec<Outcome> {
-    let mut outcomes = Vec::from_iter(constraints.iter().map(|it| (it.source.clone(), Ok(None))));
+    let outcome = |it: &Constraint| (it.source.clone(), Ok(unchecked_default(it, Schema(schema))));
+    let mut outcomes = Vec::from_iter(constraints.iter().map(outcome));
     let mut pending = Vec::from_iter(constraints.iter().zip(&mut outcomes));
     for turn in [Turn::ListType, Turn::Bound] {
         pending.retain(|(constraint, _)| !keywords::add(schema, constraint, dialect, turn));
@@ -115,14 +147,14 @@ fn place(schema: &mut Json, constraints: &[Constraint], dialect: Dialect) -> Vec
         rules::candidates(schema, anchor.as_ref().ok_or(Obstacle::BuiltIn)?, it, steps)
     }));
     for ((constraint, (_, outcome)), choice) in pending.into_iter().zip(choose(&options)) {
-        *outcome = match choice {
+        match choice {
             Ok(candidate) => {
-                times::keep_readable(schema, constraint);
-                Ok(candidate.add_to(schema))
+                readers::capitalize_times(schema, constraint);
+                candidate.add_to(schema).into_iter().for_each(|cap| *outcome = Ok(Some(cap)));
             }
-            Err(_) if keywords::add(schema, constraint, dialect, Turn::Fallback) => Ok(None),
-            Err(loss) => Err(loss),
-        };
+            Err(_) if keywords::add(schema, constraint, dialect, Turn::Fallback) => {}
+            Err(loss) => *outcome = Err(loss),
+        }
     }
     outcomes
 }

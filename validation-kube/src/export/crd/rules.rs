@@ -147,7 +147,12 @@ impl Candidate {
     /// Gives the size up to which it is checked.
     pub fn add_to(&self, schema: &mut Json) -> Option<Loss> {
         let node = node_at(schema, &self.place)?;
-        self.rules.iter().for_each(|rule| super::push(node, RULES, rule.clone()));
+        for rule in &self.rules {
+            // Server-Side Apply knows a rule by its text, and refuses a CRD that repeats one.
+            if Schema(node).rules().all(|other| other["rule"] != rule["rule"]) {
+                super::push(node, RULES, rule.clone());
+            }
+        }
         self.cap.clone()
     }
 }

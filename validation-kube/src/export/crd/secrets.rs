@@ -9,6 +9,7 @@ use crate::export::cel::Dialect;
 use crate::model::schema::{RULES, each_node, node_at};
 use crate::model::{Constraint, Place, Schema, Source, Test};
 
+const LIST_TYPE: [&str; 2] = ["x-kubernetes-list-map-keys", "x-kubernetes-list-type"];
 const QUOTING: [&str; 12] = [
     "enum",
     "exclusiveMaximum",
@@ -19,8 +20,8 @@ const QUOTING: [&str; 12] = [
     "minimum",
     "multipleOf",
     "pattern",
-    "x-kubernetes-list-map-keys",
-    "x-kubernetes-list-type",
+    LIST_TYPE[0],
+    LIST_TYPE[1],
     RULES,
 ];
 
@@ -41,6 +42,10 @@ pub(super) fn take_keywords(schema: &mut Json, places: &[Place]) -> Vec<Constrai
                 .into_iter()
                 .flatten()
                 .for_each(quote_nothing);
+            if has_secret_identity(place, Schema(node)) {
+                LIST_TYPE.iter().for_each(|keyword| node[keyword] = Json::Null);
+                taken.push(unnamed(place));
+            }
             continue;
         }
         if node["maxLength"].is_null()
@@ -53,12 +58,20 @@ pub(super) fn take_keywords(schema: &mut Json, places: &[Place]) -> Vec<Constrai
         strip(node);
         let mut has_unnamed = false;
         each_node(node, &mut |inner| has_unnamed |= strip(inner));
-        let unnamed = has_unnamed.then(|| {
-            Constraint::new(&Source::of_type(place), Test::Custom(String::new()), String::new())
-        });
-        taken.extend(own.into_iter().chain(unnamed));
+        taken.extend(own.into_iter().chain(has_unnamed.then(|| unnamed(place))));
     }
     taken
+}
+
+/// Stands for keywords that were taken out and have no rule in their place, so that they are listed.
+fn unnamed(place: &Place) -> Constraint {
+    Constraint::new(&Source::of_type(place), Test::Readable, String::new())
+}
+
+/// Whether the error for a repeated item of this list would show a secret.
+fn has_secret_identity(list: &Place, schema: Schema) -> bool {
+    let key = |name: &str| list.elements()?.field(&[name.to_owned()]);
+    schema.list_type() == "set" || schema.list_map_keys().filter_map(key).any(|it| it.is_sensitive())
 }
 
 /// Whether there was anything to remove.
@@ -71,7 +84,7 @@ fn strip(node: &mut Json) -> bool {
 fn quote_nothing(entry: &mut Json) {
     entry["messageExpression"] = Json::Null;
     if let Some(rule) = entry["rule"].as_str().and_then(|text| Rule::new(text).ok())
-        && let discreet = Dialect::discreet(rule.expr.clone())
+        && let discreet = Dialect::discreet(rule.expr.clone(), true)
         && discreet != rule.expr
     {
         if entry["message"].is_null() {

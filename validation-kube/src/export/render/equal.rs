@@ -7,7 +7,7 @@ use validation_runtime::describe::Literal;
 use super::Value;
 use crate::export::Obstacle;
 use crate::export::cel::{Expr, FALSE, Infix, Macro, Op, TRUE, all, any, constant, function};
-use crate::model::{Kind, List, Scalar};
+use crate::model::{Kind, List, Scalar, Step};
 
 const MAX_INDEXES: i64 = 256;
 const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -137,7 +137,7 @@ impl Value<'_> {
         let is_like = |a: &Self, b: &Self| a.is_like(b, repairs);
         match &self.shape.kind {
             _ if let Some(opacity) = self.shape.hidden => Obstacle::from(opacity).into(),
-            _ if self.shape.has_unlisted_parts => Obstacle::Opaque.into(),
+            _ if self.has_unlisted_parts() => Obstacle::Opaque.into(),
             _ if self.selection.is_some() => self.is_written_as(other),
             Kind::Unit => TRUE,
             _ if self.is_plain() && self.present == TRUE && other.present == TRUE => {
@@ -162,6 +162,13 @@ impl Value<'_> {
             Kind::Map { .. } => self.same_size(other) & self.by_keys(other, &is_like),
             Kind::Unknown => Obstacle::Opaque.into(),
         }
+    }
+
+    /// Whether it is a stand-in's, which leaves out some of what the schema describes.
+    fn has_unlisted_parts(&self) -> bool {
+        let is_listed = |(step, _): (Step, _)| step.field().and_then(|it| self.shape.route(it)).is_some();
+        self.shape.has_unlisted_parts
+            && (self.schema.get("properties").is_none() || !self.schema.parts().all(is_listed))
     }
 
     fn same_scalar(&self, other: &Self) -> Expr {
@@ -252,7 +259,7 @@ impl Value<'_> {
             element.present == TRUE && element.is_plain()
         };
         match &self.shape.kind {
-            _ if self.shape.hidden.is_some() || self.shape.has_unlisted_parts => false,
+            _ if self.shape.hidden.is_some() || self.has_unlisted_parts() => false,
             Kind::Unit | Kind::Tuple(_) => false,
             Kind::Scalar(Scalar::Formatted(_) | Scalar::Typed(_)) => false,
             Kind::Scalar(_) => self.retyped().is_none(),

@@ -5,7 +5,7 @@ use validation_runtime::describe::KeyPart;
 use super::Value;
 use crate::export::Obstacle;
 use crate::export::cel::{Expr, Infix, Macro, Op, TRUE, all, constant, function, word};
-use crate::model::{Identity, Kind, Scalar};
+use crate::model::{Identity, Kind, Place, Scalar};
 
 /// Whether two items of `list` are copies of each other.
 fn are_copies<'a>(a: &Value<'a>, b: &Value<'a>, list: &Value, identity: &Identity) -> Expr {
@@ -60,22 +60,29 @@ pub(super) fn has_no_new_repeats<'a>(
     })
 }
 
-/// A list of what the first repeated item has in common with its copy.
-pub(super) fn repeated(list: &Value, identity: &Identity) -> Option<Expr> {
+/// The message, and what the first repeated item has in common with its copy.
+pub(super) fn naming_repeat(message: &str, list: &Value, identity: &Identity) -> Option<Expr> {
     let paths = match (identity, list.shape.list()?.keys.as_slice()) {
         (Identity::By(parts), _) => parts.iter().map(|part| part.path.clone()).collect(),
         (_, []) => vec![Vec::new()],
         (_, keys) => Vec::from_iter(keys.iter().map(|key| vec![key.clone()])),
     };
-    let repeats = list.each(Macro::Filter, |item| !is_single(&item, list, identity));
-    let first = list.element(list.shape.element()?, repeats.index(constant(0)));
-    let shown = |path: &Vec<String>| {
-        let part = Value { reached: TRUE, ..first.clone() }.at(path);
-        let text = part.read(|it| it.text().through("string"));
-        (part.shape.scalar().is_some() || part.shape.names().is_some())
-            .then(|| part.is_some().choose(text, constant("unset")))
+    let (list, shape) = (Value { present: TRUE, ..list.clone() }, list.shape.element()?);
+    let is_shown = |path: &Vec<String>| {
+        let part = Place::root(shape.clone()).field(path).filter(|it| !it.is_sensitive());
+        part.is_some_and(|it| it.shape().scalar().is_some() || it.shape().names().is_some())
     };
-    paths.iter().map(shown).collect::<Option<Vec<_>>>().map(|parts| Op::List.of(parts))
+    let template =
+        format!("{}, but {} repeats", message.replace('%', "%%"), vec!["%s"; paths.len()].join("/"));
+    let worded = |item: Expr| {
+        let parts = paths.iter().map(|path| {
+            let part = list.element(shape, item.clone()).at(path);
+            part.is_some().choose(part.read(|it| it.text().through("string")), constant("unset"))
+        });
+        constant(template.as_str()).call("format", [Op::List.of(parts)])
+    };
+    let repeats = list.each(Macro::Filter, |item| !is_single(&item, &list, identity));
+    paths.iter().all(is_shown).then(|| repeats.each(Macro::Map, worded).index(constant(0)))
 }
 
 /// What an item of a list is known by, if that is one value.

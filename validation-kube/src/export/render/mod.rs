@@ -15,7 +15,6 @@ pub(super) use value::Value;
 use super::Obstacle;
 use super::cel::{Expr, FALSE, Macro, Op, TRUE, all, any, constant, word};
 use super::pieces::pieces;
-use crate::model::Schema;
 use crate::model::{Allowance, Constraint, Guard, Input, Kind, Place, Shape, Test};
 
 /// An input that is larger than this, such as a container, is compared as it is written.
@@ -64,22 +63,15 @@ impl<'a> Renderer<'_, 'a> {
         let Constraint { subject, test, is_worded, message, .. } = constraint;
         let value = |scope: &Scope<'a>| predicates::assumed(test, &scope.get(subject));
         match test {
-            _ if *is_worded || subject.is_sensitive() || subject.shape().holds_secret() => None,
+            _ if *is_worded || subject.is_sensitive() => None,
+            Test::Cel(_) if subject.shape().holds_secret() => None,
             Test::Cel(user) => Some(user::convert(
                 user.message_expression.as_ref()?,
                 user.optional_old_self,
                 &value(new),
                 self.old.map(value).as_ref(),
             )),
-            Test::Unique(identity) => {
-                let parts = lists::repeated(&value(new), identity)?;
-                let template = format!(
-                    "{}, but {} repeats",
-                    message.replace('%', "%%"),
-                    vec!["%s"; parts.operands().len()].join("/")
-                );
-                Some(constant(template).call("format", [parts]))
-            }
+            Test::Unique(identity) => lists::naming_repeat(message, &value(new), identity),
             _ => None,
         }
     }
@@ -115,6 +107,8 @@ impl<'a> Renderer<'_, 'a> {
     fn excused(self, constraint: &Constraint, new: &Scope<'a>) -> Expr {
         let Some(old) = self.old.filter(|_| self.ratchet != Ratchet::Off) else { return FALSE };
         let same = |a: &Value<'a>, b: &Value<'a>| match self.ratchet {
+            // A string that does not parse equals only itself.
+            _ if constraint.source.name == "format" && a.shape.unit().is_some() => a.is_verbatim(b),
             Ratchet::Semantic if leaves(&a.shape) <= MAX_LEAVES => a.equals(b),
             _ => a.is_verbatim(b),
         };
@@ -206,9 +200,8 @@ impl<'a> Renderer<'_, 'a> {
         let Some(old) = self.old else { return FALSE };
         old.for_counterpart(new, &allowance.place, None, &|old| {
             let passes = |constraints: &[Constraint]| {
-                let pieces = constraints.iter().flat_map(|it| {
-                    pieces(it.clone(), old.value().dialect.untyped(), Schema::UNKNOWN)
-                });
+                let dialect = old.value().dialect.untyped();
+                let pieces = constraints.iter().flat_map(|it| pieces(it.clone(), dialect));
                 all(pieces.map(|piece| Self::CREATE.check(&piece, old)))
             };
             !passes(&allowance.fails) & passes(&allowance.passes)

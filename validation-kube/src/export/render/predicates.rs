@@ -7,7 +7,7 @@ use validation_runtime::describe::{Argument, Literal};
 
 use super::{Scope, Value, lists, user};
 use crate::export::Obstacle;
-use crate::export::cel::{Expr, Infix, Macro, TRUE, any, constant, count, function, word};
+use crate::export::cel::{Expr, Infix, Macro, TRUE, any, constant, count, function};
 use crate::model::{Kind, Scalar, Test};
 
 /// `old` is the subject's counterpart, for a transition test.
@@ -27,7 +27,7 @@ pub(super) fn holds<'a>(test: &Test, new: &Scope<'a>, old: Option<&Scope<'a>>) -
         Test::Validator(format) => {
             let validator =
                 function(&format!("format.{}", format.validator.unwrap_or_default()), []);
-            !validator.call("validate", [value.text()]).call("hasValue", [])
+            value.read(|it| !validator.clone().call("validate", [it.text()]).call("hasValue", []))
         }
         Test::Excludes(name) => !value.is_among(&named(name)),
         Test::Unique(identity) => lists::is_unique(value, identity),
@@ -60,7 +60,7 @@ pub(super) fn holds<'a>(test: &Test, new: &Scope<'a>, old: Option<&Scope<'a>>) -
         Test::Cel(rule) => {
             user::convert(&rule.rule, rule.optional_old_self, value, stored.as_ref())
         }
-        Test::Readable(_) => Obstacle::Reader.into(),
+        Test::Readable => Obstacle::Reader.into(),
         Test::Custom(_) => Obstacle::Rust.into(),
         Test::Unknown => Obstacle::Unsupported.into(),
     }
@@ -192,7 +192,13 @@ fn distinct_items(set: &Value, repeats_are_moot: bool) -> Expr {
 fn has_part(value: &Value, part: Part) -> Expr {
     match part {
         // CEL cannot ask whether a time or a duration is in range, but fails on one that is not.
-        Part::InRange => value.parsed().through("type").infix(Infix::NotEqual, word("string")),
+        Part::InRange => {
+            let least = match value.shape.unit() {
+                Some(Unit::Duration) => "-2562047h47m16.854775808s",
+                _ => "0001-01-01T00:00:00Z",
+            };
+            value.compare(Infix::GreaterOrEqual, &value.literal(&Literal::String(least.into())))
+        }
         Part::Rule(source) => validation_cel::Rule::new(source)
             .map_or(Obstacle::Unsupported.into(), |rule| user::convert(&rule, false, value, None)),
         Part::Keyword(name)

@@ -16,7 +16,7 @@ use validation_runtime::describe::{Condition, Rule, Tag};
 use super::node::Part;
 use super::shape::Member;
 use super::unfold::Unfolder;
-use super::{Constraint, Gate, Guard, Kind, Place, Presence, Scalar, Shape, Step, Test};
+use super::{Constraint, Gate, Guard, Kind, Place, Presence, Shape, Step, Test};
 pub(super) use context::Context;
 use groups::Groups;
 use wrappers::{Entry, Wrapping};
@@ -191,12 +191,6 @@ fn reach(
     context: &Context,
     gates: &[Gate],
 ) -> Option<(Place, Context)> {
-    let alternative = |name, scalar| {
-        place.then(
-            Step::Is(name),
-            Shape { optional: true, ..Shape::new(Kind::Scalar(scalar)) }.into(),
-        )
-    };
     let given = |context: Context, condition: &Condition, base: &Place| {
         Some(context.given(Guard::of(condition, base)?, base))
     };
@@ -212,8 +206,8 @@ fn reach(
         Rule::Entry { key, .. } => place.pick(Step::Entry(key.clone()))?,
         Rule::Matching { condition, .. } => place.pick(Step::Matching(condition.clone().into()))?,
         Rule::Total { path, .. } => place.pick(Step::Total(path.clone()))?,
-        Rule::IfInt(_) => alternative("int", Scalar::Integer),
-        Rule::IfString(_) => alternative("string", Scalar::Text),
+        Rule::IfInt(_) => place.if_int(),
+        Rule::IfString(_) => place.if_string(),
         Rule::When { condition, .. } => {
             return Some((place.clone(), given(context.hoisted(), condition, &context.holder)?));
         }

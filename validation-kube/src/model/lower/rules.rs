@@ -48,6 +48,8 @@ impl Lowering<'_> {
                 nothing()
             }
             Rule::With(stand_in) => return self.stand_in(stand_in, place, behind),
+            // All that it held was `with`, which became part of the type.
+            Rule::EachVal(_) | Rule::Subfield { .. } => return,
             Rule::ListMapKey(_)
             | Rule::CustomUnique
             | Rule::ModeDiscriminator { .. }
@@ -65,14 +67,6 @@ impl Lowering<'_> {
 
     /// What a single value's type demands without a tag.
     pub(super) fn of_type(&mut self, place: &Place, context: &Context) {
-        if let Some(reader) = &place.shape().reader {
-            let demand = format!("must be a valid {reader}");
-            self.constraints.push(Constraint::new(
-                &Source::of_type(place),
-                Test::Readable(reader.clone()),
-                demand,
-            ));
-        }
         if place.shape().scalar() == Some(Scalar::Typed(Unit::Quantity)) && !context.is_opaque {
             let format = Argument::Text(Format::of(Unit::Quantity).name.into());
             self.constraints.extend(on_value(
