@@ -6,9 +6,10 @@ use serde::Deserialize;
 use validation_runtime::{Error, Operation, RuleId, Segment};
 
 use crate::model::{Node, Source};
+use crate::scheme::secrets::Secrets;
 use crate::text::note;
 use crate::{Kind, Scheme};
-use validation_language::wording::count;
+use validation_language::wording::{count, joined};
 
 /// How many objects are named for each rule.
 const SAMPLES: usize = 3;
@@ -103,7 +104,8 @@ impl<'s> Tally<'s> {
                 let rule = tally.rules.entry(rule).or_default();
                 rule.objects += 1;
                 if rule.samples.len() < SAMPLES {
-                    rule.samples.push(format!("{}: {error}", header.metadata));
+                    let secrets = self.scheme.secrets(kind, serde_json::from_str(json));
+                    rule.samples.push(format!("{}: {error}", header.metadata.shown(&secrets)));
                 }
             }
         }
@@ -152,12 +154,14 @@ fn rule_name(tags: &HashMap<RuleId, String>, error: &Error) -> String {
     tag.or(error.origin()).unwrap_or(error.reason().label()).to_owned()
 }
 
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.namespace
-            .iter()
-            .try_for_each(|namespace| write!(f, "{}/", namespace.escape_debug()))?;
-        self.name.as_deref().unwrap_or("(no name)").escape_debug().fmt(f)
+impl Name {
+    fn shown(&self, secrets: &Secrets) -> String {
+        let parts = self
+            .namespace
+            .as_deref()
+            .into_iter()
+            .chain([self.name.as_deref().unwrap_or("(no name)")]);
+        joined(parts.map(|it| secrets.mask(it).escape_debug()), "/").to_string()
     }
 }
 

@@ -1,15 +1,15 @@
 //! Lays a manifest over its type, as the API server does before any rule runs.
 
 use serde_json::Value as Json;
-use validation_language::parse::Unit;
 use validation_runtime::{Error, FieldPath, Quoted, Segment};
 
 use super::excerpt::{self, Hidden, MASK};
 use super::layout::{Layout, Member};
 use super::problem::{MAX_PROBLEMS, Problem};
+use super::schema::Outline;
 use crate::Kind;
 use crate::manifest::{Entry, Node, Span, Value};
-use crate::model::{Kind as Shape, Presence, Scalar, Step};
+use crate::model::{Kind as Shape, Presence, Step};
 use validation_language::spelling::closest;
 
 /// Every object has these, whether or not its Rust type does.
@@ -21,16 +21,24 @@ pub(super) struct Fit {
     /// Unknown fields and repeated keys.
     pub errors: Vec<Problem>,
     /// Values that look wrong for their type. serde has the last word, since a type may read itself
-    /// in its own way, but it names only the first failure.
+    /// in its own way, but it names only the first failure. Where a schema applies, it finds them.
     pub suspects: Vec<Problem>,
     /// Text that is sensitive, or that could be because its meaning is unknown.
     pub hidden: Vec<Hidden>,
 }
 
-/// The object as the API server would pass it on: without unknown fields and meaningless nulls.
-pub(super) fn conform(node: &Node<'_>, layout: &Layout, kind: &Kind) -> (Json, Fit) {
-    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false, kind };
-    let json = walk.value(node, None, Some(layout));
+/// The object as the API server would pass it on: with defaults, and without unknown fields and
+/// meaningless nulls. Those are for the CRD's `outline` to tell, and without one, for the type.
+pub(super) fn conform(
+    node: &Node<'_>,
+    layout: &Layout,
+    outline: Option<&Outline>,
+    kind: &Kind,
+) -> (Json, Fit) {
+    let has_schema = outline.is_some();
+    let mut walk = Walk { fit: Fit::default(), path: Vec::new(), secret: false, kind, has_schema };
+    let mut json = walk.value(node, None, Some(layout), outline);
+    outline.into_iter().for_each(|it| it.fill(&mut json));
     (json, walk.fit)
 }
 
@@ -40,6 +48,7 @@ struct Walk<'n> {
     /// Whether the walk is inside a sensitive value.
     secret: bool,
     kind: &'n Kind,
+    has_schema: bool,
 }
 
 /// A step of the path, which becomes a [`Segment`] only for an error.
@@ -60,8 +69,14 @@ impl Turn<'_> {
 }
 
 impl<'n> Walk<'n> {
-    /// With no layout the value may be anything.
-    fn value(&mut self, node: &'n Node<'_>, key: Option<Span>, layout: Option<&Layout>) -> Json {
+    /// With no layout and no outline the value may be anything.
+    fn value(
+        &mut self,
+        node: &'n Node<'_>,
+        key: Option<Span>,
+        layout: Option<&Layout>,
+        outline: Option<&Outline>,
+    ) -> Json {
         let outer = self.secret;
         if !outer && layout.is_some_and(|it| it.node.sensitive) {
             self.secret = true;
@@ -74,11 +89,13 @@ impl<'n> Walk<'n> {
         let layout = layout.filter(|it| !it.is_any());
         let layout = layout.filter(|layout| self.fits(node, key, layout));
         let json = match &node.value {
-            Value::Map(_) => self.map(node, key, layout),
+            Value::Map(_) => self.map(node, key, layout, outline),
             Value::List(items) => (items.iter().enumerate())
                 .map(|(index, item)| {
                     let inner = layout.and_then(|it| it.item(index));
-                    self.within(Turn::Index(index), |walk| walk.value(item, None, inner))
+                    self.within(Turn::Index(index), |walk| {
+                        walk.value(item, None, inner, outline.and_then(Outline::item))
+                    })
                 })
                 .collect(),
             _ => node.to_json(),
@@ -87,7 +104,13 @@ impl<'n> Walk<'n> {
         json
     }
 
-    fn map(&mut self, map: &'n Node<'_>, key: Option<Span>, layout: Option<&Layout>) -> Json {
+    fn map(
+        &mut self,
+        map: &'n Node<'_>,
+        key: Option<Span>,
+        layout: Option<&Layout>,
+        outline: Option<&Outline>,
+    ) -> Json {
         let mut object = serde_json::Map::new();
         for entry in map.entries() {
             let member = layout.map(|layout| layout.member(&entry.key, map));
@@ -96,6 +119,7 @@ impl<'n> Walk<'n> {
             let may_be_secret = self.kind.has_secrets
                 && match &member {
                     Some(None) => self.secret || entry.stray || !is_name(&entry.key),
+                    None if outline.is_some_and(|it| it.member(&entry.key).is_none()) => true,
                     Some(Some(Member::Ambiguous)) => entry.stray,
                     // A flattened map takes any key, beside fields that may be sensitive.
                     _ => {
@@ -111,7 +135,7 @@ impl<'n> Walk<'n> {
                 &*entry.key
             };
             let turn = if is_key { Turn::Key(name) } else { Turn::Field(name) };
-            let json = self.within(turn, |walk| walk.entry(entry, layout.zip(member)));
+            let json = self.within(turn, |walk| walk.entry(entry, layout.zip(member), outline));
             object.extend(json.map(|json| (entry.key.to_string(), json)));
         }
         for field in layout.iter().flat_map(|it| it.children()) {
@@ -131,6 +155,7 @@ impl<'n> Walk<'n> {
         &mut self,
         entry: &'n Entry<'_>,
         meaning: Option<(&Layout, Option<Member<'_>>)>,
+        parent_outline: Option<&Outline>,
     ) -> Option<Json> {
         let (node, key) = (&entry.node, Some(entry.key_span));
         if entry.repeated {
@@ -140,27 +165,36 @@ impl<'n> Walk<'n> {
             self.hide(node, key);
             return None;
         }
+        let parent = meaning.as_ref().map(|(parent, _)| *parent);
+        let outline = parent_outline.map_or(Some(None), |it| it.member(&entry.key));
+        let mut is_unknown = outline.is_none();
         let layout = match meaning {
             Some((_, Some(Member::Known(layout)))) => Some(layout),
             Some((_, Some(Member::Tag))) | None => None,
             Some((parent, None)) if self.is_envelope(&entry.key, parent) => None,
-            Some((_, Some(Member::Ambiguous))) => {
+            Some((_, member)) => {
                 self.hide(node, key);
+                is_unknown |= member.is_none() && !self.is_in_schema();
                 None
             }
-            Some((parent, None)) => {
-                self.hide(node, key);
-                self.refuse(entry.key_span, |path| unknown_field(path, &entry.key, Some(parent)));
-                return None;
-            }
         };
+        if is_unknown {
+            self.hide(node, key);
+            self.refuse(entry.key_span, |path| unknown_field(path, &entry.key, parent));
+            return None;
+        }
         let dropped =
             matches!(node.value, Value::Null) && layout.is_some_and(|it| !it.takes_null());
         // A secret that starts with `#` or `&` reads as null, and must be hidden all the same.
         if dropped || entry.key == "kubectl.kubernetes.io/last-applied-configuration" {
             self.hide(node, key);
         }
-        (!dropped).then(|| self.value(node, key, layout))
+        (!dropped || self.is_in_schema()).then(|| self.value(node, key, layout, outline.flatten()))
+    }
+
+    /// Whether a CRD's schema judges the form of the value here. It has no say in metadata.
+    fn is_in_schema(&self) -> bool {
+        self.has_schema && !matches!(self.path.first(), Some(Turn::Field("metadata")))
     }
 
     /// An embedded object, such as a volume claim, may name its type too. Whether it is one is left
@@ -179,23 +213,21 @@ impl<'n> Walk<'n> {
         let span = key.filter(|_| node.is_collection()).unwrap_or(node.head());
         if let (Value::String(name), Shape::Enum(_)) = (&node.value, shape) {
             self.variant_name(name, span, layout);
-        } else if let (Value::Number(number), Shape::Scalar(Scalar::Typed(Unit::Quantity))) =
-            (&node.value, shape)
-            && number.is_f64()
-            && self.kind.crd().is_some()
-        {
-            // serde takes `cpu: 0.5`, but in a CRD a quantity is an integer or a string.
-            self.refuse(span, |path| {
-                Error::type_invalid(path, "put a fractional quantity in quotes")
-            });
         } else if !layout.has_shape(&node.value) {
             if node.is_collection() || !matches!(shape, Shape::Scalar(_)) {
                 self.hide(node, key);
             }
-            let error = |path| Error::type_invalid(path, layout.mismatch(&node.value));
+            let error = |path| {
+                Error::type_invalid(path, mismatch(layout.node.type_name(), &node.to_json()))
+            };
             match (&node.value, shape) {
+                _ if self.is_in_schema() => {}
                 // serde would take the items for the fields in order, which the API server does not.
                 (Value::List(_), Shape::Struct(_)) => self.refuse(span, error),
+                // The API server reads the metadata even where it does not store it.
+                (value, _) if self.has_schema && !matches!(value, Value::Null) => {
+                    self.refuse(span, error)
+                }
                 _ => self.suspect(span, error),
             }
             return false;
@@ -240,8 +272,27 @@ impl<'n> Walk<'n> {
     }
 
     fn suspect(&mut self, span: Span, error: impl FnOnce(FieldPath) -> Error) {
-        note(&mut self.fit.suspects, &self.path, span, error);
+        if !self.is_in_schema() {
+            note(&mut self.fit.suspects, &self.path, span, error);
+        }
     }
+}
+
+/// Says how `value` differs from the `expected` type, without quoting it.
+pub(super) fn mismatch(expected: &str, value: &Json) -> String {
+    let (found, is_scalar) = match value {
+        Json::Null => ("null", false),
+        Json::Bool(_) => ("boolean", true),
+        Json::Number(number) if number.is_u64() && expected == "integer" => {
+            ("one above 2^63 - 1", true)
+        }
+        Json::Number(_) => ("number", true),
+        Json::String(_) => ("string", false),
+        Json::Array(_) => ("list", false),
+        Json::Object(_) => ("object", false),
+    };
+    let hint = if is_scalar && expected.ends_with("string") { ": put it in quotes" } else { "" };
+    format!("expected {expected}, found {found}{hint}")
 }
 
 /// Whether it could be a field's name, unlike `password:hunter2`.

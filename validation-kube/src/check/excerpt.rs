@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::manifest::{Document, Node, Span};
+use crate::manifest::{Document, Node, Span, Value};
+use crate::scheme::secrets::Secrets;
 
 /// How many bytes of a long line are shown on each side of where a finding starts.
 const CONTEXT_BYTES: usize = 100;
@@ -77,6 +78,19 @@ pub(super) fn hide(hidden: &mut Vec<Hidden>, node: &Node<'_>, key: Option<Span>)
         None => hidden.push(own),
     }
     node.children().for_each(|child| hide(hidden, child, None));
+}
+
+/// Hides the keys and values that repeat a secret.
+pub(super) fn hide_copies(hidden: &mut Vec<Hidden>, node: &Node<'_>, secrets: &Secrets) {
+    let is_copy = match &node.value {
+        Value::String(text) => secrets.are_in(text),
+        Value::Number(number) => secrets.are_in(&number.to_string()),
+        _ => false,
+    };
+    hidden.extend(is_copy.then_some(node.span.start..node.span.end));
+    let keys = node.entries().iter().filter(|it| secrets.are_in(&it.key));
+    hidden.extend(keys.map(|it| it.key_span.start..it.key_span.end));
+    node.children().for_each(|child| hide_copies(hidden, child, secrets));
 }
 
 /// The other items of a `List`, which share lines with this one if it is written as JSON.

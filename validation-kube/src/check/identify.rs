@@ -1,9 +1,10 @@
 //! Finds the objects in a document and tells ours from other people's.
 
-use validation_runtime::{Error, Quoted};
+use validation_runtime::{Error, Quoted, Reason};
 
 use super::Problem;
 use crate::manifest::{Node, Value};
+use crate::scheme::secrets::Secrets;
 use crate::{Kind, Scheme};
 use validation_language::spelling::closest;
 
@@ -13,6 +14,18 @@ pub(super) enum Found {
     Foreign,
     /// It has no type, or one that is meant to be ours and is not.
     Unclear(Problem),
+}
+
+impl Found {
+    /// Takes a kind of one of our groups that is not registered for someone else's, if `skips`.
+    pub fn unless_skipped(self, skips: bool) -> Self {
+        let is_unregistered =
+            |it: &Error| it.reason() == Reason::NotSupported && *it.field() == "kind".into();
+        match self {
+            Self::Unclear(problem) if skips && is_unregistered(&problem.error) => Self::Foreign,
+            found => found,
+        }
+    }
 }
 
 /// What makes two manifests the same object: group, kind, namespace and name.
@@ -31,10 +44,10 @@ pub(super) fn objects<'n, 't>(scheme: &Scheme, root: &'n Node<'t>) -> Vec<(&'n N
 }
 
 /// `Database "orders"`.
-pub(super) fn title(node: &Node<'_>) -> String {
+pub(super) fn title(node: &Node<'_>, secrets: &Secrets) -> String {
     let kind = node.text("kind").unwrap_or("object");
     match node.get("metadata").and_then(|it| it.text("name").or(it.text("generateName"))) {
-        Some(name) => format!("{kind} {}", Quoted(name)),
+        Some(name) => format!("{kind} {}", Quoted(secrets.mask(name))),
         None => kind.to_owned(),
     }
 }

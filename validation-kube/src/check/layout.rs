@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use validation_language::parse::Unit;
+use validation_runtime::Segment;
 use validation_runtime::describe::{Description, Representation};
 
 use crate::manifest::{Node, Value};
@@ -50,6 +51,20 @@ impl Layout {
             .or(self.children().iter().find(|it| *it.node.step() == Step::Position(index)))
     }
 
+    /// What an error's path reaches with this step, in whichever variant has it.
+    pub fn below(&self, step: &Segment) -> Option<&Self> {
+        let own = match step {
+            Segment::Field(name) => {
+                self.children().iter().find(|it| it.node.step().field() == Some(name))
+            }
+            Segment::Index(index) => self.item(*index),
+            Segment::Key(_) => self.elements(),
+        };
+        own.or_else(|| {
+            self.children().iter().filter(|it| it.node.step().stays()).find_map(|it| it.below(step))
+        })
+    }
+
     /// Whether only serde can tell what it may be.
     pub fn is_any(&self) -> bool {
         matches!(self.node.shape().kind, Kind::Unknown)
@@ -80,21 +95,6 @@ impl Layout {
             | (_, Kind::Scalar(Span)) => true,
             _ => false,
         }
-    }
-
-    /// Says how `value` differs from this shape, without quoting it.
-    pub fn mismatch(&self, value: &Value<'_>) -> String {
-        let expected = self.node.type_name();
-        let (found, is_scalar) = match value {
-            Value::Null => ("null", false),
-            Value::Bool(_) => ("boolean", true),
-            Value::Number(_) => ("number", true),
-            Value::String(_) => ("string", false),
-            Value::List(_) => ("list", false),
-            Value::Map(_) => ("object", false),
-        };
-        let hint = if is_scalar && expected == "string" { ": put it in quotes" } else { "" };
-        format!("expected {expected}, found {found}{hint}")
     }
 
     /// The meaning of `key` in `map`. `None` for an unknown field.

@@ -1,7 +1,13 @@
 //! The shapes of type that the example operator does not have.
 #![allow(dead_code, reason = "the fields are only deserialised")]
 
+mod api;
+mod cluster;
+mod schema;
+mod secrets;
+
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use k8s_openapi::api::core::v1::{PersistentVolumeClaim, PodTemplateSpec};
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
@@ -125,32 +131,52 @@ fn run(kind: &str, fields: &str, format: Format) -> String {
     update(kind, None, fields, format)
 }
 
-fn update(kind: &str, old: Option<&str>, fields: &str, format: Format) -> String {
+static SCHEME: LazyLock<Scheme> = LazyLock::new(|| {
     let name = |kind| GroupVersionKind::gvk("example.com", "v1", kind);
     let scheme = Scheme::builder().register(Kind::named::<Widget>(name("Widget")));
     let scheme = scheme.register(Kind::named::<Holder>(name("Holder")));
-    let scheme = scheme.register(Kind::custom_resource::<Quota>()).build().unwrap();
-    let save = |fields: &str| {
-        let file = tempfile::NamedTempFile::new().unwrap();
+    scheme.register(Kind::custom_resource::<Quota>()).build().unwrap()
+});
+
+fn update(kind: &str, old: Option<&str>, fields: &str, format: Format) -> String {
+    let manifest = |fields: &str| {
         let metadata = if fields.starts_with("metadata") { "" } else { "metadata: {name: a}" };
-        let manifest = format!("apiVersion: example.com/v1\nkind: {kind}\n{metadata}\n{fields}");
+        format!("apiVersion: example.com/v1\nkind: {kind}\n{metadata}\n{fields}")
+    };
+    printed(&SCHEME, Operation::new(), old.map(manifest).as_deref(), &manifest(fields), format)
+}
+
+/// All that `check` prints, without colour.
+fn printed(
+    scheme: &Scheme,
+    operation: Operation,
+    old: Option<&str>,
+    new: &str,
+    format: Format,
+) -> String {
+    let save = |manifest: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, manifest).unwrap();
         file
     };
     let mut printed = anstream::StripStream::new(Vec::new());
     let mut output = Output::new(&mut printed, format).unwrap();
-    let mut checker = Checker::new(&scheme, Operation::new(), "default");
+    let mut checker = Checker::new(scheme, operation, "default");
     if let Some(old) = old {
         checker.remember(&[save(old).path().into()], &mut output).unwrap();
     }
-    checker.check(&[save(fields).path().into()], &mut output).unwrap();
+    checker.check(&[save(new).path().into()], &mut output).unwrap();
     output.finish().unwrap();
     String::from_utf8(printed.into_inner()).unwrap()
 }
 
 /// Each finding as `LINE:COLUMN FIELD REASON`.
 fn findings(kind: &str, fields: &str) -> Vec<String> {
-    let report: serde_json::Value = serde_json::from_str(&run(kind, fields, Format::Json)).unwrap();
+    brief(&run(kind, fields, Format::Json))
+}
+
+fn brief(json: &str) -> Vec<String> {
+    let report: serde_json::Value = serde_json::from_str(json).unwrap();
     let brief = |it: &serde_json::Value| {
         let reason = it["reason"].as_str().unwrap().trim_start_matches("FieldValue");
         format!("{}:{} {} {reason}", it["line"], it["column"], it["field"].as_str().unwrap())
@@ -225,17 +251,17 @@ fn the_schema_of_a_custom_resource_is_applied() {
             "template: {spec: {containers: [{image: i}]}}",
             "4:40 spec.template.spec.containers[0].name Required",
         ),
-        ("tier: null", "4:8 spec.tier NotSupported"),
+        ("tier: Warm", "4:14 spec.tier NotSupported"),
         ("origin: {Git: a, Image: b}", "4:8 spec.origin Invalid"),
-        ("at: 2024-01-01 00:00:00Z", "4:12 spec.at TypeInvalid"),
-        ("at: 2024-01-01T00:00:00+0100", "4:12 spec.at TypeInvalid"),
+        ("at: 2024-01-01 00:00:00Z", "4:12 spec.at Invalid"),
+        ("at: 2024-01-01T00:00:00+0100", "4:12 spec.at Invalid"),
         ("bytes: 9223372036854775808", "4:15 spec.bytes TypeInvalid"),
-        ("vault: {hunter2: 9223372036854775808}", "4:8 spec.vault[***] TypeInvalid"),
+        ("vault: {hunter2: 9223372036854775808}", "4:25 spec.vault[***] TypeInvalid"),
     ];
     for (field, expected) in cases {
         assert_eq!(findings("Quota", &format!("spec: {{{field}}}")), [expected]);
     }
-    let valid = "spec: {at: 2024-01-01T00:00:00+01:00, tier: Hot, origin: null, bytes: null, \
+    let valid = "spec: {at: 2024-01-01T00:00:00+01:00, tier: null, origin: null, bytes: null, \
         template: {metadata: {creationTimestamp: null}, spec: {containers: [{name: c}]}}}";
     assert_eq!(findings("Quota", valid), [""; 0]);
 }
@@ -246,7 +272,9 @@ fn the_schema_passes_what_is_unchanged() {
         let time = "lastTransitionTime: 2024-01-01T00:00:00Z";
         format!("{{type: {name}, status: 'True', reason: R, {time}, {more}}}")
     };
-    let spec = |conditions: &str| format!("spec: {{tier: null, conditions: [{conditions}]}}");
+    let spec = |conditions: &str| {
+        format!("spec: {{bytes: 9223372036854775808, conditions: [{conditions}]}}")
+    };
     let stored = condition("A", "");
     let after = |new: &str| update("Quota", Some(&spec(&stored)), &spec(new), Format::Text);
     let kept = after(&format!("{}, {stored}", condition("B", "message: m")));
@@ -265,7 +293,19 @@ fn an_owner_is_named_in_full() {
     };
     let owner = "{apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}";
     assert_eq!(owned(owner), [""; 0]);
-    assert_eq!(owned(&[owner, owner].join(", ")), ["4:21 metadata.ownerReferences Invalid"]);
+    assert_eq!(owned(&[owner, owner].join(", ")), [""; 0]);
+    let other = owner.replace("uid: u", "uid: v");
+    assert_eq!(owned(&[owner, &other].join(", ")), ["4:21 metadata.ownerReferences Invalid"]);
+    for api_version in ["apps/", "a/b/c"] {
+        assert_eq!(
+            owned(&owner.replace("v1", api_version)),
+            ["4:52 metadata.ownerReferences[0].apiVersion Invalid"]
+        );
+    }
+    assert_eq!(
+        owned(&owner.replace("Pod", "Event")),
+        ["4:62 metadata.ownerReferences[0].kind Invalid"]
+    );
     assert_eq!(owned("{name: a, uid: ''}").len(), 3);
 }
 

@@ -16,13 +16,16 @@ pub struct Arguments {
     /// The stored objects; a manifest that has one is checked as an update of it
     #[arg(long, value_name = "PATH", num_args = 1..)]
     old: Vec<PathBuf>,
-    /// The namespace of objects that name none, for pairing with --old
+    /// The namespace of objects that name none
     #[arg(long, short, default_value = "default")]
     namespace: String,
     /// Also check Kubernetes' own kinds, such as Deployments and Services
     #[cfg(feature = "builtin")]
     #[arg(long)]
     builtin: bool,
+    /// Skip the kinds of your own groups that are not registered, instead of refusing them
+    #[arg(long)]
+    skip_unregistered: bool,
     #[command(flatten)]
     gates: FeatureGates,
     /// Check a write to a subresource, such as /status
@@ -44,6 +47,7 @@ impl Arguments {
         let operation = scheme.operation(&self.gates.enable)?.subresource(&self.subresource);
         check::known_subresource(scheme, &operation)?;
         let mut checker = Checker::new(scheme, operation, &self.namespace);
+        checker.skips_unregistered = self.skip_unregistered;
         let mut stdout = UntilClosed(anstream::stdout().lock());
         let mut output = Output::new(&mut stdout, self.output)?;
         checker.remember(&self.old, &mut output)?;

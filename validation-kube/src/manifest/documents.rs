@@ -4,6 +4,7 @@ use std::mem;
 
 use serde::de::IgnoredAny;
 
+use super::dialect::is_unprintable;
 use super::{MAX_DOCUMENT_BYTES, Node, Span, Unreadable, tree};
 
 /// The documents of a stream, one in memory at a time.
@@ -17,6 +18,8 @@ pub(crate) struct Documents<R> {
     skipping: bool,
     /// JSON objects that were read together with the last one.
     joined: VecDeque<Document>,
+    /// Whether a `---` has been read. After one, kubectl reads even JSON as YAML.
+    is_yaml: bool,
 }
 
 /// The text of one document.
@@ -25,6 +28,7 @@ pub(crate) struct Document {
     /// Where the text starts in its file.
     origin: Span,
     flaw: Option<String>,
+    is_json: bool,
 }
 
 impl Document {
@@ -32,7 +36,7 @@ impl Document {
     pub fn parse(&self) -> Result<Node<'_>, Unreadable> {
         match self.flaw.clone() {
             Some(message) => Err(Unreadable { message, span: self.origin }),
-            None => tree::parse(&self.text, self.origin),
+            None => tree::parse(&self.text, self.origin, self.is_json),
         }
     }
 
@@ -41,34 +45,51 @@ impl Document {
         let mut values = serde_json::Deserializer::from_str(&self.text).into_iter::<IgnoredAny>();
         let (mut pieces, mut start, mut origin) = (VecDeque::new(), 0, self.origin);
         let is_object = |at: usize| self.text[at..].trim_start().starts_with('{');
-        while is_object(start)
-            && matches!(values.next(), Some(Ok(_)))
-            && is_object(values.byte_offset())
-        {
+        let mut is_json = false;
+        while is_object(start) {
+            is_json = matches!(values.next(), Some(Ok(_)));
+            if !is_json || !is_object(values.byte_offset()) {
+                is_json &= self.text[values.byte_offset()..].trim_ascii().is_empty();
+                break;
+            }
             let text = &self.text[start..values.byte_offset()];
-            pieces.push_back(Self { text: text.into(), origin, flaw: None });
-            start += text.len();
-            origin = text.chars().fold(origin, |at, c| match c {
-                '\n' => Span::line(at.line + 1),
-                _ => Span { column: at.column + 1, ..at },
-            });
+            pieces.push_back(Self { text: text.into(), origin, flaw: None, ..self }.escaped());
+            (start, origin) = (start + text.len(), origin.past(text));
         }
-        let mut last = Self { origin, ..self };
+        let mut last = Self { origin, is_json: self.is_json && is_json, ..self };
         last.text.drain(..start);
-        pieces.push_back(last);
+        pieces.push_back(last.escaped());
         pieces
+    }
+
+    /// JSON's strings may hold characters that the YAML parser takes only as escapes.
+    fn escaped(mut self) -> Self {
+        if self.is_json && self.text.contains(is_unprintable) {
+            let escape = |c| {
+                if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }
+            };
+            self.text = self.text.chars().map(escape).collect();
+        }
+        self
     }
 }
 
 impl<R: BufRead> Documents<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader, lines: 0, carried: Vec::new(), skipping: false, joined: VecDeque::new() }
+        Self {
+            reader,
+            lines: 0,
+            carried: Vec::new(),
+            skipping: false,
+            joined: VecDeque::new(),
+            is_yaml: false,
+        }
     }
 
     fn read(&mut self) -> io::Result<Option<Document>> {
         let mut text = mem::take(&mut self.carried);
         let mut first_line = self.lines + usize::from(text.is_empty());
-        let mut flaw = None;
+        let (mut flaw, mut is_json) = (None, !self.is_yaml);
         loop {
             let start = text.len();
             if !self.read_line(&mut text)? {
@@ -77,11 +98,11 @@ impl<R: BufRead> Documents<R> {
             let (before, line) = text.split_at(start);
             if is_separator(line) {
                 text.truncate(start);
-                self.skipping = false;
+                (self.skipping, self.is_yaml) = (false, true);
                 if start > 0 {
                     break;
                 }
-                first_line = self.lines + 1;
+                (first_line, is_json) = (self.lines + 1, false);
             } else if self.skipping {
                 text.clear();
             } else if start > 0 && (line.starts_with(b"---") || starts_next_json(before, line)) {
@@ -100,7 +121,7 @@ impl<R: BufRead> Documents<R> {
         }
         let text = String::from_utf8_lossy(&text).into_owned();
         let origin = Span::line(first_line);
-        Ok((!text.is_empty() || flaw.is_some()).then_some(Document { text, origin, flaw }))
+        Ok((!text.is_empty() || flaw.is_some()).then_some(Document { text, origin, flaw, is_json }))
     }
 
     /// Appends a line, or enough of it to pass the limit. Returns whether there was one.

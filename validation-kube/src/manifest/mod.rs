@@ -2,6 +2,7 @@
 //!
 //! kubectl cuts its input at `---` lines, reads each piece as YAML 1.1 and sends it as JSON.
 
+mod dialect;
 mod documents;
 mod node;
 mod scalar;

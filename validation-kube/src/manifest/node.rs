@@ -55,6 +55,14 @@ impl Span {
     pub fn line(line: usize) -> Self {
         Self { line, column: 1, start: 0, end: 0 }
     }
+
+    /// The line and column that follow `text`, if that starts here.
+    pub(super) fn past(self, text: &str) -> Self {
+        text.chars().fold(self, |at, c| match c {
+            '\n' => Self::line(at.line + 1),
+            _ => Self { column: at.column + 1, ..at },
+        })
+    }
 }
 
 impl<'t> Node<'t> {

@@ -89,6 +89,32 @@ fn what_kubectl_would_not_read_is_refused() {
 }
 
 #[test]
+fn yaml_that_is_too_new_for_kubectl_is_refused() {
+    let cases = [
+        ("a: 1\nargs: [http://a.test/x?y=1]", "2: not YAML that kubectl reads: inside `[]`"),
+        ("[::1]", "in quotes"),
+        ("{a\n: 1}", "on one line"),
+        ("a: 1\n\t\nb: 1", "2: not YAML that kubectl reads: a tab"),
+        ("-\ta", "a tab"),
+        ("a: |\n  \tb", "a tab"),
+        (r#"a: "a\/b""#, "only JSON"),
+        ("---\n{\"a\": \"\\/\"}", "only JSON"),
+        ("a: '\u{92}'", "control character"),
+        ("a: b\u{2028}c", "end a line"),
+        ("&a.b c", "anchor's name"),
+    ];
+    cases.iter().for_each(|(text, message)| assert_refused(text, message));
+    let fine = "a:\tb?c\t# d\te\nf: [\n \t'?', \"\\\\/\"]\ng: |2\n  \th\n";
+    assert_eq!(read(fine), [json!({"a": "b?c", "f": ["?", "\\/"], "g": "\th\n"})]);
+}
+
+#[test]
+fn json_is_read_by_its_own_rules() {
+    let text = "{\n\t\"a\"\n: \"\u{92}\u{7f}\\/\\ud83d\\ude00\"}";
+    assert_eq!(read(&text.repeat(2)), vec![json!({"a": "\u{92}\u{7f}/\u{1f600}"}); 2]);
+}
+
+#[test]
 fn a_block_at_the_end_gets_its_line_break() {
     assert_eq!(read("a: |\n  text"), [json!({"a": "text\n"})]);
 }

@@ -5,13 +5,20 @@ use std::collections::HashMap;
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, StrInput};
 
+use super::dialect::{Dialect, Flaw};
 use super::{Entry, MAX_ALIAS_BYTES, MAX_DEPTH, MAX_NODES, Node, Span, Unreadable, Value, scalar};
 
-pub(super) fn parse(text: &str, origin: Span) -> Result<Node<'_>, Unreadable> {
-    let parser =
-        Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
+pub(super) fn parse(text: &str, origin: Span, is_json: bool) -> Result<Node<'_>, Unreadable> {
+    let options = granit_parser::options! {
+        bom_inside_document_as_content: true,
+        emit_anchor_events: true,
+        emit_comments: false,
+    };
+    let parser = Parser::new_from_str_with_options(text, options);
+    let dialect = (!is_json).then(|| Dialect::new(text)).transpose();
+    let dialect = dialect.or_else(|flaw| foreign(text, origin, flaw))?;
     let mut builder =
-        Builder { parser, text, origin, anchors: HashMap::new(), nodes: 0, aliased: 0 };
+        Builder { parser, dialect, text, origin, anchors: HashMap::new(), nodes: 0, aliased: 0 };
     let root = builder.node(0)?;
     match root.as_ref().map(|_| builder.node(0)).transpose()?.flatten() {
         Some(extra) => refuse(extra.head(), "kubectl ignores this: start a document with `---`"),
@@ -21,6 +28,8 @@ pub(super) fn parse(text: &str, origin: Span) -> Result<Node<'_>, Unreadable> {
 
 struct Builder<'t> {
     parser: Parser<'t, StrInput<'t>>,
+    /// `None` for JSON.
+    dialect: Option<Dialect<'t>>,
     text: &'t str,
     origin: Span,
     anchors: HashMap<usize, Node<'t>>,
@@ -65,7 +74,14 @@ impl<'t> Builder<'t> {
     #[allow(clippy::unneeded_struct_pattern, reason = "the variants are non-exhaustive")]
     fn event(&mut self) -> Result<Option<(Event<'t>, Span)>, Unreadable> {
         loop {
-            match self.parser.next() {
+            let next = self.parser.next();
+            if let (Some(Ok((event, at))), Some(dialect)) = (&next, &mut self.dialect) {
+                let bytes = at.byte_range().unwrap_or_default();
+                dialect
+                    .see(event, bytes, at.start.col())
+                    .or_else(|flaw| foreign(self.text, self.origin, flaw))?;
+            }
+            match next {
                 Some(Ok((event, at))) if event.is_node() => {
                     return Ok(Some((event, self.span(at.start, at.end))));
                 }
@@ -179,6 +195,11 @@ fn key_text(key: Node<'_>) -> Result<Cow<'_, str>, Unreadable> {
 /// Names a likely cause of a syntax error that cannot be seen in an editor.
 fn hint(text: &str) -> &'static str {
     if text.contains('\u{a0}') { " (the document has a no-break space, U+00A0)" } else { "" }
+}
+
+fn foreign<T>(text: &str, origin: Span, (at, why): Flaw) -> Result<T, Unreadable> {
+    let span = Span { start: at, end: at, ..origin.past(text.get(..at).unwrap_or_default()) };
+    refuse(span, format!("not YAML that kubectl reads: {why}"))
 }
 
 fn too_deep<T>(span: Span) -> Result<T, Unreadable> {

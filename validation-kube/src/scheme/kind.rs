@@ -1,6 +1,7 @@
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
+use std::sync::OnceLock;
 
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use kube::core::{ApiResource, GroupVersionKind, ObjectMeta};
@@ -9,6 +10,7 @@ use validation_runtime::describe::Description;
 use validation_runtime::{Error, Operation, Report};
 
 use super::migration::HandWritten;
+use super::secrets::Stop;
 use super::{decode, internal};
 #[cfg(feature = "webhook")]
 use crate::admission::{async_check::Check, review::Review};
@@ -28,6 +30,8 @@ pub struct Kind {
     pub(crate) survey: Survey,
     /// Whether a message that we did not write could quote a `sensitive` value.
     pub(crate) has_secrets: bool,
+    /// The ways to those values, worked out when an object is first refused.
+    pub(super) stops: OnceLock<Vec<Stop>>,
     pub(super) crd: Option<CustomResourceDefinition>,
     /// Why a custom resource has no CRD.
     #[cfg_attr(not(feature = "export"), allow(dead_code))]

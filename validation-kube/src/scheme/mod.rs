@@ -12,6 +12,7 @@ pub(crate) mod panic_hook;
 mod registration;
 mod repair;
 pub(crate) mod request;
+pub(crate) mod secrets;
 pub(crate) mod telemetry;
 
 use std::any::Any;
@@ -126,6 +127,7 @@ impl Scheme {
     /// version is converted.
     ///
     /// If `old` no longer deserialises, a change to `metadata` alone passes, and so does a repair.
+    /// The report shows no `sensitive` value of either object, even where another field holds it.
     pub fn validate_json(
         &self,
         name: &GroupVersionKind,
@@ -133,7 +135,9 @@ impl Scheme {
         new: &str,
         old: Option<&str>,
     ) -> Report {
-        self.request(name, operation).map_or_else(refusal, |request| request.json(new, old))
+        self.request(name, operation).map_or_else(refusal, |request| {
+            self.scrub(request.kind, request.json(new, old), old.into_iter().chain([new]))
+        })
     }
 
     /// The description of each kind and of each subresource that has its own, with a name for it.
@@ -146,7 +150,7 @@ impl Scheme {
         })
     }
 
-    fn request(
+    pub(crate) fn request(
         &self,
         name: &GroupVersionKind,
         operation: &Operation,

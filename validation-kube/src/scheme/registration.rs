@@ -85,6 +85,7 @@ impl Kind {
             is_namespaced: true,
             is_builtin: false,
             has_secrets: survey.has_secrets,
+            stops: Default::default(),
             survey,
             description,
             crd: None,

@@ -106,7 +106,7 @@ impl Webhook {
             Some(write) => self.judge(&review, write.as_text()),
             None => self.judge_delete(&review),
         };
-        Ok(Response::new(&review, report.unwrap_or_else(refusal)))
+        Ok(Response::new(&self.scheme, body, &review, report.unwrap_or_else(refusal)))
     }
 
     fn operation<O>(&self, review: &Review<O>) -> Operation {

@@ -4,7 +4,9 @@ use kube::core::GroupVersionKind;
 use serde::{Serialize, Serializer};
 use validation_runtime::{Error, ErrorList, Quoted, Report};
 
+use crate::Scheme;
 use crate::admission::review::{API_VERSION, KIND, Review};
+use crate::scheme::decode;
 
 /// The API server passes on this many characters of warnings. Past that, it cuts each one short
 /// and silently drops the rest.
@@ -24,8 +26,22 @@ pub struct Response {
 }
 
 impl Response {
-    pub(super) fn new<O>(review: &Review<O>, report: Report) -> Self {
-        let name = review.name.clone().unwrap_or_default();
+    /// `body` is the text of the review, from which the secrets are read if there is a finding.
+    pub(super) fn new<O>(
+        scheme: &Scheme,
+        body: &[u8],
+        review: &Review<O>,
+        mut report: Report,
+    ) -> Self {
+        let mut name = review.name.clone().unwrap_or_default();
+        if report != Report::default()
+            && let Some(kind) = scheme.kind(&review.kind).or_else(|| review.client_kind(scheme))
+        {
+            let read = |side| decode::peek(str::from_utf8(body).ok()?, &["request", side]);
+            let secrets =
+                scheme.secrets(kind, ["object", "oldObject"].into_iter().filter_map(read));
+            (name, report) = (secrets.mask(&name).to_owned(), secrets.scrub(report));
+        }
         Self { uid: review.uid.clone(), kind: review.client_name().clone(), name, report }
     }
 

@@ -58,7 +58,10 @@ impl Webhook {
         let Some(path) = replicas_path(kind) else { return as_scale() };
         let scaled = catch_panic(kind, || self.scaled(kind, &path, review, &scale)).flatten();
         let as_object = scaled.and_then(|(new, old)| {
-            self.judge_as(kind, operation, review, &Write { new: &new, old: Some(&old) })
+            let report =
+                self.judge_as(kind, operation, review, &Write { new: &new, old: Some(&old) })?;
+            // The review does not hold the object, so its response cannot find the secrets.
+            Ok(self.scheme.scrub(kind, report, [&*new].into_iter()))
         });
         let as_object = as_object.unwrap_or_else(refusal);
         Ok(if body.is_some() { join(as_scale()?, as_object) } else { as_object })

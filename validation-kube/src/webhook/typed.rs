@@ -26,5 +26,5 @@ pub(super) fn review(webhook: &Webhook, body: &[u8]) -> Option<Response> {
     }
     let old = write.old.map(|old| old as &dyn Any);
     let report = webhook.scheme.validate(kind.gvk(), &operation, write.new, old);
-    Some(Response::new(&review, report))
+    Some(Response::new(&webhook.scheme, body, &review, report))
 }

@@ -15,6 +15,7 @@ pub use text::Shown;
 use text::cut;
 pub(crate) use text::sentence;
 use validation_language::Reason;
+use validation_language::tags::ValueTag;
 use validation_language::wording::{MAX_QUOTED_CHARS, Printable};
 
 /// One refusal: `spec.replicas: Invalid value: 0: must be at least 1`.
@@ -96,15 +97,42 @@ impl Error {
         self
     }
 
-    /// The same error, except that it quotes `text` neither as its value nor in its detail.
+    /// The same error, less each value, key and detail in which `has_secret` finds one.
+    ///
+    /// ```
+    /// # use validation_runtime::Error;
+    /// let error = Error::invalid("users[hunter2]", "is taken").with_value("hunter2");
+    /// let error = error.without(|text| text.contains("hunter2"));
+    /// assert_eq!(error.to_string(), "users[***]: Invalid value: is taken");
+    /// ```
     #[must_use]
-    pub fn without(mut self, text: &str) -> Self {
-        self.value.take_if(|value| value.quotes(text));
-        let quoted = validation_language::wording::Quoted(text).to_string();
-        if self.detail.contains(&quoted) {
-            self.detail = self.detail.replace(&quoted, "***").into();
+    pub fn without(mut self, has_secret: impl Fn(&str) -> bool) -> Self {
+        let value = self.value.take_if(|value| has_secret(&value.clone().into_text()));
+        // A format names the character that it refuses.
+        if let (Some(_), Some((_, advice))) = (value, self.detail.split_once(" is not allowed: ")) {
+            self.detail = advice.to_owned().into();
+        }
+        // What is borrowed, or lists an enum's values, comes from the program and not the object.
+        if let Cow::Owned(detail) = &self.detail
+            && !detail.starts_with(ValueTag::EnumValues.spec().words)
+            && has_secret(detail)
+        {
+            self.detail = "(withheld, as it shows a sensitive value)".into();
+        }
+        for segment in &mut self.field.0 {
+            if let Segment::Key(key) | Segment::Field(Cow::Owned(key)) = segment
+                && has_secret(key)
+            {
+                *key = "***".into();
+            }
         }
         self
+    }
+
+    /// Moves the error to `field`.
+    #[must_use]
+    pub fn at(self, field: impl Into<FieldPath>) -> Self {
+        Self { field: field.into(), ..self }
     }
 
     /// Moves the error under `parent`, for a value that was validated apart from its object.

@@ -25,14 +25,6 @@ impl Shown {
         Self::Verbatim(value.to_string())
     }
 
-    pub(crate) fn quotes(&self, text: &str) -> bool {
-        match self {
-            Self::Text(own) => own == head(text, MAX_KEY_CHARS + 1),
-            Self::Integer(number) => text.parse() == Ok(*number),
-            Self::Verbatim(own) => own == text || own.contains(&format!("{text:?}")),
-        }
-    }
-
     /// Without quotes, as a key in a path.
     pub(crate) fn into_text(self) -> String {
         match self {

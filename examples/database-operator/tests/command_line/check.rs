@@ -118,6 +118,14 @@ fn a_slip_in_our_type_is_an_error_and_other_types_are_skipped() {
 }
 
 #[test]
+fn a_flag_skips_our_kinds_that_are_not_registered() {
+    let manifests = format!("{VALID}---\n{}", edited("kind: Database", "kind: Backup"));
+    assert_eq!(check_with(&[], &manifests).0, 1);
+    assert_eq!(check_with(&["--skip-unregistered"], &manifests), (0, vec![]));
+    assert_eq!(check_with(&["--skip-unregistered"], edited("com/v1", "com/v2")).0, 1);
+}
+
+#[test]
 fn nothing_to_check_is_not_success() {
     for nothing in ["", "---\n# empty\n", "apiVersion: v1\nkind: Secret\n"] {
         let run = operator(&["check", "-"], nothing);
