@@ -80,13 +80,8 @@ pub static TEXT: Leaf = Leaf {
     ..LEAF
 };
 
-pub static FLAG: Leaf = Leaf {
-    types: &["bool"],
-    values: "true, false",
-    literals: &["true"],
-    default: "true",
-    ..LEAF
-};
+pub static FLAG: Leaf =
+    Leaf { types: &["bool"], values: "true, false", literals: &["true"], default: "true", ..LEAF };
 
 pub static TIER: Leaf = Leaf {
     types: &["Tier"],
@@ -125,7 +120,8 @@ const TIME: Leaf = Leaf {
     ..LEAF
 };
 
-const ADDRESSES: &str = r#""10.0.0.1", "10.0.0.2", "::1", "0::1", "2001:DB8::1", "::ffff:1.2.3.4", "010.0.0.1""#;
+const ADDRESSES: &str =
+    r#""10.0.0.1", "10.0.0.2", "::1", "0::1", "2001:DB8::1", "::ffff:1.2.3.4", "010.0.0.1""#;
 
 pub static RARE: &[Leaf] = &[
     Leaf {
@@ -138,7 +134,12 @@ pub static RARE: &[Leaf] = &[
         total: "maximum = 2.5",
         ..LEAF
     },
-    Leaf { types: &["NonZeroU8", "NonZeroI32"], values: "1, 2, 2, 7, 0, -1, 300", rules: &["maximum = 5"], ..LEAF },
+    Leaf {
+        types: &["NonZeroU8", "NonZeroI32"],
+        values: "1, 2, 2, 7, 0, -1, 300",
+        rules: &["maximum = 5"],
+        ..LEAF
+    },
     Leaf { types: &["Quantity"], ..QUANTITY },
     Leaf { own: r#"format = "k8s-quantity""#, ..QUANTITY },
     Leaf { types: &["kube::core::Duration"], ..DURATION },
@@ -162,7 +163,11 @@ pub static RARE: &[Leaf] = &[
         ..LEAF
     },
     Leaf { types: &["IpAddr", "Ipv4Addr", "Ipv6Addr"], values: ADDRESSES, ..LEAF },
-    Leaf { types: &["SocketAddr"], values: r#""10.0.0.1:80", "[::1]:80", "10.0.0.1:080", "a:80""#, ..LEAF },
+    Leaf {
+        types: &["SocketAddr"],
+        values: r#""10.0.0.1:80", "[::1]:80", "10.0.0.1:080", "a:80""#,
+        ..LEAF
+    },
     Leaf { types: &["char"], values: r#""a", "é", "b", "ab""#, ..LEAF },
     Leaf {
         types: &["LabelSelector"],

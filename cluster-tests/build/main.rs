@@ -17,8 +17,12 @@ fn main() {
         let is_bounded = number % 5 != 4;
         let (source, menu) = types::Writer::new(seed * KINDS + number, is_bounded).resource();
         modules += &format!("mod k{number} {{\nuse super::*;\n{source}}}\n\n");
-        kinds += &format!("(Resource::of::<k{number}::Sample>(\"k{number}\"), r##\"{menu}\"##, {is_bounded}),\n");
+        kinds += &format!(
+            "(Resource::of::<k{number}::Sample>(\"k{number}\"), r##\"{menu}\"##, {is_bounded}),\n"
+        );
     }
-    let source = format!("{modules}fn kinds() -> Vec<(Resource, &'static str, bool)> {{ vec![\n{kinds}] }}\n");
+    let source = format!(
+        "{modules}fn kinds() -> Vec<(Resource, &'static str, bool)> {{ vec![\n{kinds}] }}\n"
+    );
     std::fs::write(Path::new(&std::env::var("OUT_DIR").unwrap()).join("kinds.rs"), source).unwrap();
 }

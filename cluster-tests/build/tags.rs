@@ -20,7 +20,9 @@ impl Writer {
                 _ => self.rule(ty, at).map(|rule| self.wrapped(rule)),
             };
             let on_presence = |tag: &String| ON_PRESENCE.iter().any(|word| tag.contains(word));
-            let clashes = |tag: &String| tags.iter().any(|it| it == tag || (on_presence(it) && on_presence(tag)));
+            let clashes = |tag: &String| {
+                tags.iter().any(|it| it == tag || (on_presence(it) && on_presence(tag)))
+            };
             tags.extend(tag.filter(|tag| !clashes(tag)));
         }
         tags
@@ -71,7 +73,9 @@ impl Writer {
             tags.extend(["update(no_set)", "update(no_unset)"]);
         }
         match ty.shape {
-            Shape::Leaf(leaf) if leaf.relations.contains(&"minimum") => tags.extend(["monotonic"; 3]),
+            Shape::Leaf(leaf) if leaf.relations.contains(&"minimum") => {
+                tags.extend(["monotonic"; 3])
+            }
             Shape::Map(_) => tags.extend(["update(no_add_item)", "update(no_remove_item)"]),
             Shape::List(_, Identity::Key | Identity::Whole) => tags.extend([
                 "update(no_add_item)",
@@ -91,20 +95,26 @@ impl Writer {
         Some(match self.rng.u8(..if fields.is_empty() { 4 } else { 12 }) {
             0 => (*self.pick(&["min_items = 1", "optional, min_items = 2"])).into(),
             1 if item.is(&TEXT) => "unique_by(caseless)".into(),
-            2 if let Some(leaf) = item.leaf().filter(|it| !it.cel.is_empty() && !item.is_optional) => {
+            2 if let Some(leaf) =
+                item.leaf().filter(|it| !it.cel.is_empty() && !item.is_optional) =>
+            {
                 self.cel(&format!("self.all(x, {})", leaf.cel.replace('$', "x")), "")
             }
             1..4 => format!("each_val({})", self.rule(item, inside)?),
             4 if identity == Identity::Key => {
                 let key = format!("key({} = {})", fields[0].name, fields[0].ty.leaf()?.literals[0]);
-                let rule = if self.one_in(3) { "required".into() } else { self.rule(item, inside)? };
+                let rule =
+                    if self.one_in(3) { "required".into() } else { self.rule(item, inside)? };
                 format!("item({key}, {rule})")
             }
             4..8 => self.across_items(fields)?,
             _ => {
                 let condition = self.condition(fields)?;
                 let rule = match self.rng.u8(..8) {
-                    0..3 => (*self.pick(&["max_items = 1", "min_items = 1", "required", "forbidden"])).into(),
+                    0..3 => {
+                        (*self.pick(&["max_items = 1", "min_items = 1", "required", "forbidden"]))
+                            .into()
+                    }
                     3..5 => self.across_items(fields)?,
                     5 => {
                         let other = self.condition(fields).filter(|it| *it != condition)?;
@@ -118,12 +128,15 @@ impl Writer {
     }
 
     fn across_items(&mut self, fields: &[Field]) -> Option<String> {
-        let Field { name, ty, .. } = self.field_where(fields, |it| it.leaf().is_some() || it.is_collection())?;
+        let Field { name, ty, .. } =
+            self.field_where(fields, |it| it.leaf().is_some() || it.is_collection())?;
         let other = &self.field_where(fields, |it| it.leaf().is_some())?.name;
         Some(match ty.leaf() {
             None if matches!(ty.shape, Shape::List(..)) => format!("total({name}, maximum = 3)"),
             None => return None,
-            Some(leaf) if !leaf.total.is_empty() && !self.one_in(3) => format!("total({name}, {})", leaf.total),
+            Some(leaf) if !leaf.total.is_empty() && !self.one_in(3) => {
+                format!("total({name}, {})", leaf.total)
+            }
             Some(_) if ty.is(&TEXT) && self.rng.bool() => format!("unique_by(caseless({name}))"),
             Some(_) if name != other => format!("unique_by({name}, {other})"),
             Some(_) => format!("unique_by({name})"),
@@ -137,8 +150,12 @@ impl Writer {
             (0, _) => format!("not({})", self.condition(fields)?),
             (1, _) => format!("all({}, {})", self.condition(fields)?, self.condition(fields)?),
             (2, _) => format!("any({}, {})", self.condition(fields)?, self.condition(fields)?),
-            (4.., Shape::List(item, _)) if let Some(value) = literal(item) => format!("contains({name}, {value})"),
-            (4.., Shape::List(item, _)) => format!("some({name}, {})", self.condition(item.fields())?),
+            (4.., Shape::List(item, _)) if let Some(value) = literal(item) => {
+                format!("contains({name}, {value})")
+            }
+            (4.., Shape::List(item, _)) => {
+                format!("some({name}, {})", self.condition(item.fields())?)
+            }
             (4.., _) if let Some(value) = literal(ty) => format!("is({name}, {value})"),
             _ => ty.can_be_unset().then(|| format!("set({name})"))?,
         })
@@ -155,8 +172,13 @@ impl Writer {
         format!("cel(rule = {rule:?}{}{more})", self.pick(&options))
     }
 
-    fn field_where<'f>(&mut self, fields: &'f [Field], suits: impl Fn(&Type) -> bool) -> Option<&'f Field> {
-        self.rng.choice(Vec::from_iter(fields.iter().filter(|it| !it.is_flattened && suits(&it.ty))))
+    fn field_where<'f>(
+        &mut self,
+        fields: &'f [Field],
+        suits: impl Fn(&Type) -> bool,
+    ) -> Option<&'f Field> {
+        self.rng
+            .choice(Vec::from_iter(fields.iter().filter(|it| !it.is_flattened && suits(&it.ty))))
     }
 
     /// Adds rules over several fields to those fields, and gives the ones for their struct.
@@ -172,18 +194,30 @@ impl Writer {
     }
 
     /// Tags, each with the name of its field.
-    fn relation(&mut self, fields: &[Field], round: usize, at: At) -> Option<Vec<(String, String)>> {
+    fn relation(
+        &mut self,
+        fields: &[Field],
+        round: usize,
+        at: At,
+    ) -> Option<Vec<(String, String)>> {
         let own = self.field_where(fields, |_| true)?;
         let others = Vec::from_iter(fields.iter().filter(|it| it.name != own.name).cloned());
         let on = |field: &Field, tag: String| (field.name.clone(), tag);
-        let is_free = |it: &Field| it.ty.can_be_unset() && !it.tags.iter().any(|tag| tag.contains("required"));
-        let free = self.field_where(&others, Type::can_be_unset).filter(|it| is_free(it) && is_free(own));
+        let is_free = |it: &Field| {
+            it.ty.can_be_unset() && !it.tags.iter().any(|tag| tag.contains("required"))
+        };
+        let free =
+            self.field_where(&others, Type::can_be_unset).filter(|it| is_free(it) && is_free(own));
         let group = format!(r#""g{round}""#);
         let tag = match self.rng.u8(..14) {
             0..3 => {
                 let leaf = own.ty.leaf()?;
                 let other = self.field_where(&others, |it| it.is(leaf))?;
-                let or = if own.ty.is(&INTEGER) && other.ty.is_optional && self.rng.bool() { ", or = 4" } else { "" };
+                let or = if own.ty.is(&INTEGER) && other.ty.is_optional && self.rng.bool() {
+                    ", or = 4"
+                } else {
+                    ""
+                };
                 format!("{} = field({}{or})", self.rng.choice(leaf.relations)?, other.name)
             }
             3..5 if own.ty.is(&TEXT) => {
@@ -201,13 +235,21 @@ impl Writer {
                 };
                 format!("when({}, {rule})", self.condition(&others)?)
             }
-            7 => format!("{}({})", self.pick(&["dependent_required", "dependent_forbidden"]), free?.name),
+            7 => format!(
+                "{}({})",
+                self.pick(&["dependent_required", "dependent_forbidden"]),
+                free?.name
+            ),
             8 => {
-                let tag = self.pick(&["union_member", "zero_or_one_of_member", "at_least_one_of_member"]);
-                return Some([own, free?].map(|it| on(it, format!("{tag}(union = {group})"))).into());
+                let tag =
+                    self.pick(&["union_member", "zero_or_one_of_member", "at_least_one_of_member"]);
+                return Some(
+                    [own, free?].map(|it| on(it, format!("{tag}(union = {group})"))).into(),
+                );
             }
             9 => {
-                let member = |name| format!(r#"union_member(union = {group}, member_name = "{name}")"#);
+                let member =
+                    |name| format!(r#"union_member(union = {group}, member_name = "{name}")"#);
                 let discriminator = self.field_where(&others, |it| it.is(&TIER))?;
                 return Some(vec![
                     on(discriminator, format!("union_discriminator(union = {group})")),
@@ -237,7 +279,8 @@ impl Writer {
         Some(match self.rng.u8(..4) {
             0 if at.is_paired => {
                 let stored = value.replace("self", "oldSelf.value()");
-                let rule = format!("!has({value}) || {test} || (oldSelf.hasValue() && has({stored}))");
+                let rule =
+                    format!("!has({value}) || {test} || (oldSelf.hasValue() && has({stored}))");
                 self.cel(&rule, ", optional_old_self")
             }
             1 => self.cel(&format!("!has({value}) || !has({other}) || ({test})"), &path),

@@ -158,7 +158,8 @@ impl Writer {
     }
 
     fn newtype(&mut self, inner: Type, at: At) -> Type {
-        let (name, tags) = (self.name("N"), [inner.own.clone(), Vec::from_iter(self.rule(&inner, at))]);
+        let (name, tags) =
+            (self.name("N"), [inner.own.clone(), Vec::from_iter(self.rule(&inner, at))]);
         self.source += &format!(
             "{DERIVE} #[derive(Validate)]\n{}pub struct {name}({});\n",
             attribute(&tags.concat()),
@@ -195,7 +196,10 @@ impl Writer {
                 (self.object(at, vec![key]), Identity::Key, own)
             }
         };
-        let (rust, menu) = (format!("{container}<{}>", item.rust), format!(r#""type": "array", "items": {{{}}}"#, item.menu));
+        let (rust, menu) = (
+            format!("{container}<{}>", item.rust),
+            format!(r#""type": "array", "items": {{{}}}"#, item.menu),
+        );
         let own = [vec![own], self.collection_tags("max_items", &item, at)].concat();
         let list = Type { own, ..Type::new(rust, menu, Shape::List(item.into(), identity)) };
         if self.one_in(10) { self.newtype(list, at) } else { list }
@@ -310,7 +314,9 @@ impl Writer {
                 ("is_default", Some(format!(r#"default = "{name}""#)))
             }
             Some(leaf) if !leaf.default.is_empty() => ("is_default", Some("default".into())),
-            _ if ty.is_collection() && ty.rust.contains('<') => ("is_default", Some("default".into())),
+            _ if ty.is_collection() && ty.rust.contains('<') => {
+                ("is_default", Some("default".into()))
+            }
             _ => ("", None),
         };
         let is_required = !ty.is_optional && default.is_none();
@@ -319,7 +325,8 @@ impl Writer {
             (!is_required && self.rng.bool()).then(|| format!(r#"skip_serializing_if = "{skip}""#)),
             default,
         ];
-        let options = String::from_iter(options.iter().flatten().map(|it| format!("#[serde({it})] ")));
+        let options =
+            String::from_iter(options.iter().flatten().map(|it| format!("#[serde({it})] ")));
         let serde = options + leaf.map_or("", |leaf| leaf.attribute);
         let tags = [ty.own.clone(), self.field_tags(&ty, at)].concat();
         Field { name, wire, ty, tags, is_flattened: false, serde, is_required }
@@ -331,7 +338,9 @@ fn joined(tags: &[String]) -> String {
 }
 
 fn attribute(tags: &[String]) -> String {
-    Some(joined(tags)).filter(|it| !it.is_empty()).map_or(String::new(), |it| format!("#[k8s({it})] "))
+    Some(joined(tags))
+        .filter(|it| !it.is_empty())
+        .map_or(String::new(), |it| format!("#[k8s({it})] "))
 }
 
 fn body(fields: &[Field], has_tags: bool) -> String {
@@ -343,11 +352,16 @@ fn body(fields: &[Field], has_tags: bool) -> String {
 
 fn menu(fields: &[Field]) -> String {
     fn on_wire(fields: &[Field]) -> Vec<&Field> {
-        
-        fields.iter().flat_map(|it| if it.is_flattened { on_wire(it.ty.fields()) } else { vec![it] }).collect()
+        fields
+            .iter()
+            .flat_map(|it| if it.is_flattened { on_wire(it.ty.fields()) } else { vec![it] })
+            .collect()
     }
     let fields = on_wire(fields);
     let properties = fields.iter().map(|it| format!(r#""{}": {{{}}}"#, it.wire, it.ty.menu));
     let required = Vec::from_iter(fields.iter().filter(|it| it.is_required).map(|it| &it.wire));
-    format!(r#""type": "object", "required": {required:?}, "properties": {{{}}}"#, Vec::from_iter(properties).join(", "))
+    format!(
+        r#""type": "object", "required": {required:?}, "properties": {{{}}}"#,
+        Vec::from_iter(properties).join(", ")
+    )
 }

@@ -78,7 +78,12 @@ impl<'a> Cluster<'a> {
         self.install_all(&crd, &policies, invalid).await;
     }
 
-    pub(crate) async fn install_all(&self, crd: impl Serialize, policies: &[Policy], invalid: &Value) {
+    pub(crate) async fn install_all(
+        &self,
+        crd: impl Serialize,
+        policies: &[Policy],
+        invalid: &Value,
+    ) {
         self.install(CRDS, crd).await;
         for Policy { policy, binding } in policies {
             self.install(POLICIES, policy).await;
@@ -246,7 +251,8 @@ pub(crate) fn difference(a: &Value, b: &Value) -> Option<String> {
         (Value::Array(x), Value::Array(y)) if x.len() == y.len() => {
             (0..x.len()).find_map(|index| within(&index, &a[index], &b[index]))
         }
-        _ => (a != b && (!a.is_number() || a.as_f64() != b.as_f64())).then(|| format!(": {a} to {b}")),
+        _ => (a != b && (!a.is_number() || a.as_f64() != b.as_f64()))
+            .then(|| format!(": {a} to {b}")),
     }
 }
 

@@ -135,8 +135,8 @@ impl Generator {
                     .filter(|_| self.rng.bool() || fields.len() >= MAX_ITEMS)
                     .cloned();
                 let text = json!({"type": "string"});
-                let new =
-                    self.value(&format!("{name} key"), schema.get("propertyNames").unwrap_or(&text));
+                let new = self
+                    .value(&format!("{name} key"), schema.get("propertyNames").unwrap_or(&text));
                 (old.unwrap_or(new.as_str().unwrap().to_owned()), &schema["additionalProperties"])
             }
         };

@@ -11,6 +11,6 @@ mod writes;
 
 pub use cluster::{Answer, Cluster, Route};
 pub use parity::{Tally, compare};
-pub use writes::invent;
 pub use resource::{NEWEST, Resource, Sample, minor};
 pub use schema::Style;
+pub use writes::invent;

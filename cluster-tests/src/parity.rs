@@ -40,7 +40,8 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
     let crd = resource.exporter(Route::Crd).crd().unwrap();
     let policies = resource.exporter(Route::Policy).policies().unwrap();
     let webhook = Coverage { route: Route::Webhook, sites: Vec::new() };
-    let coverage = [Coverage::of(Route::Crd, &crd), Coverage::of(Route::Policy, &policies), webhook];
+    let coverage =
+        [Coverage::of(Route::Crd, &crd), Coverage::of(Route::Policy, &policies), webhook];
     let cluster = Cluster::new(resource).await;
     let mut stored = Vec::new();
     while stored.len() < count.div_ceil(WRITES_PER_STORED).max(STORED_PER_INVALID) {
@@ -68,7 +69,9 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
         for (route, copy) in Route::ALL.into_iter().zip(copies) {
             let answer = cluster.try_update(route, &copy.body, &labelled, "").await;
             let said = &answer.body["message"];
-            mismatches.extend((!answer.accepted).then(|| format!("{route:?} {object}\n a label: {said}")));
+            mismatches.extend(
+                (!answer.accepted).then(|| format!("{route:?} {object}\n a label: {said}")),
+            );
         }
     }
     while tally.writes < count {
@@ -157,7 +160,8 @@ impl Coverage {
     fn of<T>(route: Route, export: &Export<T>) -> Self {
         // The generated lists are too short to reach a limit on their size.
         let in_part = export.limited.iter().filter(|it| it.obstacle != Obstacle::Size);
-        let left_out = export.unexported.iter().chain(in_part).map(|it| (it.rule.clone(), Some(it.obstacle)));
+        let left_out =
+            export.unexported.iter().chain(in_part).map(|it| (it.rule.clone(), Some(it.obstacle)));
         let exported = export.exported.iter().map(|rule| (rule.clone(), None));
         Self { route, sites: left_out.chain(exported).collect() }
     }
@@ -190,8 +194,7 @@ impl Coverage {
 
     /// Only a conversion may fail unseen, and the export must have said so.
     fn excuses_unreadable(&self, why: &serde_json::Error) -> bool {
-        why.to_string().contains("cannot convert")
-            && self.sites.iter().any(|it| it.0.tag == "type")
+        why.to_string().contains("cannot convert") && self.sites.iter().any(|it| it.0.tag == "type")
     }
 
     /// The error's tag and why it is left out, at the nearest of the places that have that tag.

@@ -103,7 +103,9 @@ impl Resource {
 
     /// Takes these keywords out of the schema.
     pub fn without(mut self, keywords: &[&str]) -> Self {
-        each_object(&mut self.version["schema"], &|node| node.retain(|it, _| !keywords.contains(&&**it)));
+        each_object(&mut self.version["schema"], &|node| {
+            node.retain(|it, _| !keywords.contains(&&**it))
+        });
         self
     }
 
@@ -116,7 +118,12 @@ impl Resource {
     }
 
     /// The in-process verdict, unless an object does not deserialise.
-    pub fn judge(&self, new: &Value, old: Option<&Value>, subresource: &str) -> serde_json::Result<Report> {
+    pub fn judge(
+        &self,
+        new: &Value,
+        old: Option<&Value>,
+        subresource: &str,
+    ) -> serde_json::Result<Report> {
         (self.judge)(new, old, &self.operation().subresource(subresource))
     }
 

@@ -172,7 +172,9 @@ impl ValueTag {
                 write!(f, "items {words}")
             }
             Takes::Nothing | Takes::Update => f.write_str(words),
-            Takes::Operand(_) | Takes::Values => f.write_str(words).and(f.write_str(" ")).and(argument.fmt(f)),
+            Takes::Operand(_) | Takes::Values => {
+                f.write_str(words).and(f.write_str(" ")).and(argument.fmt(f))
+            }
             Takes::Size(_, counted) => {
                 let count = argument.to_string();
                 write!(

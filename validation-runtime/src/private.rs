@@ -35,9 +35,9 @@ pub use crate::rules::wrapper::{Allowance, Guard};
 pub use crate::value::domain::{ComparesWith, Divisible, Enumerable, Exact, Ordered, Single};
 pub use crate::value::presence::{Always, Requirable};
 pub use crate::value::{
-    Checked, has_rules, Collection, Compare, Contents, Enum, Field, Holds, Ids, Items, Kind, Label, Leaf, Lens, Named,
-    Pair, Parent, Peel, Plain, Record, Skips, Slot, SlotOf, Traits, UnitEnum, Value, Variant,
-    VariantLabel, Visitor, Worded,
+    Checked, Collection, Compare, Contents, Enum, Field, Holds, Ids, Items, Kind, Label, Leaf,
+    Lens, Named, Pair, Parent, Peel, Plain, Record, Skips, Slot, SlotOf, Traits, UnitEnum, Value,
+    Variant, VariantLabel, Visitor, Worded, has_rules,
 };
 pub use crate::walk::{Flow, Mode, Step, Teller, Wording};
 pub use crate::{RuleId, Validate};

@@ -5,15 +5,15 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use cluster_tests::{Resource, Route, Style};
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::api::batch::v1::JobTemplateSpec;
 use k8s_openapi::api::core::v1::PodTemplateSpec;
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, LabelSelector};
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+use serde_json::{Value, json};
 use validation_kube::export::ExportError;
 use validation_runtime::Validate;
-use serde_json::{Value, json};
 
 use crate::combinations::{Branched, Measured, Quoted, Scripted};
 use crate::layouts::Nested;
@@ -31,7 +31,8 @@ fn try_apply(object: &Value) -> Result<Value, String> {
     let yaml = serde_saphyr::to_string(object).unwrap();
     child.stdin.take().unwrap().write_all(yaml.as_bytes()).unwrap();
     let output = child.wait_with_output().unwrap();
-    serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr).into())
+    serde_json::from_slice(&output.stdout)
+        .map_err(|_| String::from_utf8_lossy(&output.stderr).into())
 }
 
 fn crd(resource: &Resource) -> Value {
@@ -63,7 +64,8 @@ fn a_crd_stays_within_the_cost_budget_whatever_its_bounds() {
 fn yaml_changes_no_name_and_no_rule() {
     for resource in [Resource::of::<Quoted>("yaml"), Resource::of::<Range>("yaml")] {
         let sent = crd(&resource);
-        let read: CustomResourceDefinition = serde_json::from_value(try_apply(&sent).unwrap()).unwrap();
+        let read: CustomResourceDefinition =
+            serde_json::from_value(try_apply(&sent).unwrap()).unwrap();
         assert_eq!(json!(read.spec.versions[0].schema), sent["spec"]["versions"][0]["schema"]);
 
         let sent = json!(resource.exporter(Route::Policy).policies().unwrap().manifest[0].policy);
@@ -102,7 +104,8 @@ async fn rules_that_suit_newer_cel_hold_on_every_version() {
         (json!({"labels": {"a b": true}}), false),
         (json!({"selector": {"matchLabels": {"a": "b c"}}}), false),
     ];
-    let (stored, invalid) = (json!({"sizes": ["1Gi"], "pairs": [{"left": 1}]}), json!({"sizes": ["lots"]}));
+    let (stored, invalid) =
+        (json!({"sizes": ["1Gi"], "pairs": [{"left": 1}]}), json!({"sizes": ["lots"]}));
     crate::updates(Resource::of::<Modern>("modern"), stored, &cases, invalid).await;
 }
 
@@ -143,14 +146,24 @@ fn a_rule_of_the_wrong_types_is_an_error_as_in_the_server() {
         let mut tagged = Resource::of::<Typed>("typed");
         let description = json!(tagged.description).to_string().replace("self.count != 0", rule);
         tagged.description = serde_json::from_str(&description).unwrap();
-        assert!(matches!(tagged.exporter(Route::Policy).policies(), Err(ExportError::BadRule { .. })));
+        assert!(matches!(
+            tagged.exporter(Route::Policy).policies(),
+            Err(ExportError::BadRule { .. })
+        ));
 
         let mut by_hand = Resource::of::<Typed>("typed");
         let spec = &mut by_hand.version["schema"]["openAPIV3Schema"]["properties"]["spec"];
         spec["properties"]["numbers"]["x-kubernetes-validations"] = json!([{"rule": rule}]);
-        assert!(try_apply(&json!(by_hand.plain_crd(Route::Crd))).unwrap_err().contains("no matching overload"));
+        assert!(
+            try_apply(&json!(by_hand.plain_crd(Route::Crd)))
+                .unwrap_err()
+                .contains("no matching overload")
+        );
         for resource in [tagged, by_hand] {
-            assert!(matches!(resource.exporter(Route::Crd).crd(), Err(ExportError::BadRule { .. })), "{rule}");
+            assert!(
+                matches!(resource.exporter(Route::Crd).crd(), Err(ExportError::BadRule { .. })),
+                "{rule}"
+            );
         }
     }
 }
@@ -183,7 +196,9 @@ fn an_untagged_enum_exports_only_if_the_server_takes_its_schema() {
         let plain = try_apply(&json!(resource.plain_crd(Route::Crd)));
         match resource.exporter(Route::Crd).crd() {
             Ok(export) => _ = try_apply(&json!(export.manifest)).unwrap(),
-            Err(ExportError::NotStructural { .. }) => assert!(plain.is_err(), "{}", resource.schema()),
+            Err(ExportError::NotStructural { .. }) => {
+                assert!(plain.is_err(), "{}", resource.schema())
+            }
             Err(other) => panic!("{other}"),
         }
     }

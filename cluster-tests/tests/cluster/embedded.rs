@@ -22,8 +22,11 @@ resource! { "Tiers":
 
 /// The Pod specs of the objects that the differential test starts from, and one full of zeros.
 fn valid_templates() -> Vec<Value> {
-    let objects: Vec<Value> = serde_saphyr::from_multiple(include_str!("../builtin/objects.yaml")).unwrap();
-    let pods = objects.iter().filter(|it| matches!(it["kind"].as_str(), Some("Deployment" | "DaemonSet" | "Job")));
+    let objects: Vec<Value> =
+        serde_saphyr::from_multiple(include_str!("../builtin/objects.yaml")).unwrap();
+    let pods = objects
+        .iter()
+        .filter(|it| matches!(it["kind"].as_str(), Some("Deployment" | "DaemonSet" | "Job")));
     let zeros = json!({"spec": {"hostname": "", "dnsPolicy": "", "containers": [
         {"name": "a", "image": "a", "ports": [{"name": "", "containerPort": 1, "hostPort": 0, "protocol": ""}]},
     ]}});
@@ -38,16 +41,28 @@ async fn a_crd_with_three_pod_templates_installs() {
     cluster.enforce(&json!({"spec": {"replicas": 2, "limit": 1}})).await;
     for route in Route::ALL {
         for template in valid_templates() {
-            let answer = cluster.try_create(route, &json!({"spec": {"front": template, "jobs": template}})).await;
+            let answer = cluster
+                .try_create(route, &json!({"spec": {"front": template, "jobs": template}}))
+                .await;
             assert!(answer.accepted, "{route:?}: {}", answer.body["message"]);
         }
     }
     let with = |container: Value| json!({"spec": {"back": {"spec": {"containers": [container]}}}});
     let port = with(json!({"name": "a", "image": "a", "ports": [{"containerPort": 70000}]}));
-    let mount = with(json!({"name": "a", "image": "a", "volumeMounts": [{"name": "a", "mountPath": "/a"}]}));
-    for (route, accepts) in [(Route::Crd, [false, true]), (Route::Policy, [true, true]), (Route::Webhook, [false, false])] {
+    let mount = with(
+        json!({"name": "a", "image": "a", "volumeMounts": [{"name": "a", "mountPath": "/a"}]}),
+    );
+    for (route, accepts) in [
+        (Route::Crd, [false, true]),
+        (Route::Policy, [true, true]),
+        (Route::Webhook, [false, false]),
+    ] {
         for (object, accepted) in [&port, &mount].into_iter().zip(accepts) {
-            assert_eq!(cluster.try_create(route, object).await.accepted, accepted, "{route:?}: {object}");
+            assert_eq!(
+                cluster.try_create(route, object).await.accepted,
+                accepted,
+                "{route:?}: {object}"
+            );
         }
     }
 }

@@ -64,7 +64,11 @@ async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invali
         assert_eq!(errors.is_empty(), *accepted, "{changes}: {errors}");
         for (route, stored) in Route::ALL.into_iter().zip(&stored) {
             let answer = cluster.try_update(route, stored, &new, "").await;
-            assert_eq!(answer.accepted, *accepted, "{route:?} {changes}: {}", answer.body["message"]);
+            assert_eq!(
+                answer.accepted, *accepted,
+                "{route:?} {changes}: {}",
+                answer.body["message"]
+            );
         }
     }
 }

@@ -45,7 +45,11 @@ async fn a_refusal_names_the_field_the_condition_and_the_keys() {
     for (field, value, repeat) in [
         ("path", json!("/"), None),
         ("codes", json!([1, 2]), None),
-        ("listeners", json!([listener(1, "a"), listener(1, "a")]), Some("port and name, but 1/a repeats")),
+        (
+            "listeners",
+            json!([listener(1, "a"), listener(1, "a")]),
+            Some("port and name, but 1/a repeats"),
+        ),
         ("backends", json!([{"port": 1}, {"port": 2}]), Some("name, but unset repeats")),
         ("backends", json!([listener(80, "a"), listener(80, "b")]), None),
         ("backends", json!([listener(1001, "a")]), None),
@@ -53,15 +57,20 @@ async fn a_refusal_names_the_field_the_condition_and_the_keys() {
         ("retries", json!(7), None),
         ("conditions", json!([never]), None),
     ] {
-        let object = json!({"spec": {"protocol": (field == "path").then_some("TCP"), field: value}});
+        let object =
+            json!({"spec": {"protocol": (field == "path").then_some("TCP"), field: value}});
         let errors = resource.judge(&object, None, "").unwrap().into_parts().0;
         // Only in process is there room for what was found.
         let demand = errors[0].detail().split(", but").next().unwrap();
-        let expected = repeat.map_or(demand.to_owned(), |it| format!("no two items may have the same {it}"));
+        let expected =
+            repeat.map_or(demand.to_owned(), |it| format!("no two items may have the same {it}"));
         for route in [Route::Crd, Route::Policy] {
             let said = cluster.try_create(route, &object).await.body["message"].take();
             let says = |part: &str| said.as_str().is_some_and(|it| it.contains(part));
-            assert!(says(&format!("spec.{field}")) && says(&expected), "{route:?}: {said} for {errors}");
+            assert!(
+                says(&format!("spec.{field}")) && says(&expected),
+                "{route:?}: {said} for {errors}"
+            );
         }
     }
 }

@@ -210,7 +210,12 @@ async fn none_can_be_applied_as_null() {
     let cluster = Cluster::new(&resource).await;
     cluster.enforce(&json!({"spec": {"tone": "Hot"}})).await;
     for route in Route::ALL {
-        for (field, wrong) in [("tone", json!("Hot")), ("tier", json!("Retired")), ("level", json!(3)), ("host", json!("b"))] {
+        for (field, wrong) in [
+            ("tone", json!("Hot")),
+            ("tier", json!("Retired")),
+            ("level", json!(3)),
+            ("host", json!("b")),
+        ] {
             let answer = cluster.try_apply(route, &json!({"spec": {field: null}})).await;
             assert!(answer.accepted, "{route:?}: {}", answer.body);
             assert!(!cluster.try_apply(route, &json!({"spec": {field: wrong}})).await.accepted);
@@ -232,8 +237,10 @@ resource! { "Guarded":
 #[tokio::test]
 #[ignore = "needs an API server"]
 async fn a_policy_counts_on_no_default_in_the_crd() {
-    let (installed, resource) =
-        (Resource::of::<Guarded>("guarded").without(&["default"]), Resource::of::<Guarded>("guarded"));
+    let (installed, resource) = (
+        Resource::of::<Guarded>("guarded").without(&["default"]),
+        Resource::of::<Guarded>("guarded"),
+    );
     let cluster = Cluster::new(&installed).await.with_rules_of(&resource);
     cluster.enforce(&json!({"spec": {"secure": true}})).await;
     for spec in [json!({}), json!({"port": 80})] {
@@ -264,7 +271,8 @@ async fn adding_lists_unites_sets_and_merges_by_key() {
         (json!({"slots": [{"id": 2}, {"id": 1, "size": 5}]}), true),
         (json!({"slots": [{"id": 2}]}), false),
     ];
-    let (stored, invalid) = (json!({"ids": [1], "slots": [{"id": 1}]}), json!({"ids": [1, 1], "slots": []}));
+    let (stored, invalid) =
+        (json!({"ids": [1], "slots": [{"id": 1}]}), json!({"ids": [1, 1], "slots": []}));
     updates(Resource::of::<Growing>("growing"), stored, &cases, invalid).await;
 }
 

@@ -84,7 +84,10 @@ async fn the_crd_takes_a_value_if_its_type_reads_it() {
         ("wait", words("0|1h30m|-1.5s|1d|5|1 h")),
         ("time moment", words(times)),
     ] {
-        for object in fields.split(' ').flat_map(|it| values.iter().map(move |value| json!({"spec": {it: value}}))) {
+        for object in fields
+            .split(' ')
+            .flat_map(|it| values.iter().map(move |value| json!({"spec": {it: value}})))
+        {
             let is_stored = cluster.try_create(Route::Crd, &object).await.accepted;
             if is_stored != resource.judge(&object, None, "").is_ok() {
                 wrong.push(format!("{object} is stored: {is_stored}"));
@@ -114,11 +117,21 @@ resource! { "Converting":
 #[ignore = "needs an API server"]
 async fn a_rule_on_a_converted_value_is_listed_and_refuses_nothing_valid() {
     let resource = Resource::of::<Converting>("converting");
-    let listed = ["spec.count maximum", "spec.count monotonic", "spec.address.port minimum", "spec.wait minimum", "spec.zone format"]
-        .map(|it| format!("{it} Converted"));
+    let listed = [
+        "spec.count maximum",
+        "spec.count monotonic",
+        "spec.address.port minimum",
+        "spec.wait minimum",
+        "spec.zone format",
+    ]
+    .map(|it| format!("{it} Converted"));
     assert_eq!(brief(&resource.exporter(Route::Policy).policies().unwrap().unexported), listed);
-    assert_eq!(brief(&resource.exporter(Route::Crd).crd().unwrap().unexported)[..listed.len()], listed);
+    assert_eq!(
+        brief(&resource.exporter(Route::Crd).crd().unwrap().unexported)[..listed.len()],
+        listed
+    );
     let cases = [(json!({"count": "10", "address": "db:5432", "wait": 5, "zone": "North"}), true)];
-    let (stored, invalid) = (json!({"count": "9", "zone": "a"}), json!({"count": "9", "zone": "a", "size": -1}));
+    let (stored, invalid) =
+        (json!({"count": "9", "zone": "a"}), json!({"count": "9", "zone": "a", "size": -1}));
     updates(resource, stored, &cases, invalid).await;
 }

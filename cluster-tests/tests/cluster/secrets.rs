@@ -97,8 +97,18 @@ resource! { "Vault":
 #[ignore = "needs an API server"]
 async fn no_answer_quotes_a_secret() {
     // The CRD that kube-rs writes does quote values, so the other two routes get one that says less.
-    let quoting = ["enum", "format", "maximum", "minLength", "minimum", "pattern", "x-kubernetes-list-type", "x-kubernetes-validations"];
-    let (bare, resource) = (Resource::of::<Vault>("vault").without(&quoting), Resource::of::<Vault>("vault"));
+    let quoting = [
+        "enum",
+        "format",
+        "maximum",
+        "minLength",
+        "minimum",
+        "pattern",
+        "x-kubernetes-list-type",
+        "x-kubernetes-validations",
+    ];
+    let (bare, resource) =
+        (Resource::of::<Vault>("vault").without(&quoting), Resource::of::<Vault>("vault"));
     let cluster = Cluster::new(&bare).await.with_rules_of(&resource);
     let old = json!({"spec": {"pin": 17391, "set": ["7391"], "login": {"user": "7391"}, "code": "a7391"}});
     let mut stored = Vec::new();
@@ -135,7 +145,11 @@ async fn no_answer_quotes_a_secret() {
         "ranged": [7391, -7391],
     });
     let wrong = wrong.as_object().unwrap().iter().flat_map(|(field, values)| {
-        values.as_array().unwrap().iter().map(move |value| json!({"spec": {"mode": "Hot", field: value}}))
+        values
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(move |value| json!({"spec": {"mode": "Hot", field: value}}))
     });
     let edits = [json!({"pin": 7390}), json!({"set": []}), json!({"login": {"user": "a7391"}})];
     let mut faults = Vec::new();
@@ -151,7 +165,10 @@ async fn no_answer_quotes_a_secret() {
                 let refusal = Some(&answer.body).filter(|_| !answer.accepted);
                 let said = format!("{refusal:?} {:?}", answer.warnings);
                 if said.contains(MARKER) {
-                    faults.push(format!("{route:?} on {object}: {} {:?}", answer.body["message"], answer.warnings));
+                    faults.push(format!(
+                        "{route:?} on {object}: {} {:?}",
+                        answer.body["message"], answer.warnings
+                    ));
                 }
             }
         }

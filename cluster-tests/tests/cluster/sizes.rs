@@ -65,8 +65,12 @@ fn invalid() -> Value {
 #[tokio::test]
 #[ignore = "needs an API server"]
 async fn lists_can_grow_to_five_thousand_items() {
-    for resource in [Resource::of::<unbounded::Crowd>("unbounded"), Resource::of::<roomy::Crowd>("roomy")] {
-        let mut cases = Vec::from([64, 100, 150, 200, 256, 300, 400, 500, 1000, 5000].map(|count| (crowd(count), true)));
+    for resource in
+        [Resource::of::<unbounded::Crowd>("unbounded"), Resource::of::<roomy::Crowd>("roomy")]
+    {
+        let mut cases = Vec::from(
+            [64, 100, 150, 200, 256, 300, 400, 500, 1000, 5000].map(|count| (crowd(count), true)),
+        );
         cases.push((json!({"users": []}), false));
         updates(resource, crowd(50), &cases, invalid()).await;
     }
@@ -77,11 +81,16 @@ async fn lists_can_grow_to_five_thousand_items() {
 async fn long_lists_can_be_edited() {
     for (name, count) in [("long", 256), ("longer", 4999)] {
         let (mut stored, mut reversed) = (crowd(count), crowd(count));
-        (stored["ids"], reversed["ids"]) = (Value::from_iter(0..count), Value::from_iter((0..count).rev()));
+        (stored["ids"], reversed["ids"]) =
+            (Value::from_iter(0..count), Value::from_iter((0..count).rev()));
         for list in ["hosts", "users", "admins"] {
             reversed[list].as_array_mut().unwrap().reverse();
         }
-        let cases = [(reversed, true), (json!({"users": users(count + 1)}), true), (json!({"size": -1}), false)];
+        let cases = [
+            (reversed, true),
+            (json!({"users": users(count + 1)}), true),
+            (json!({"size": -1}), false),
+        ];
         updates(Resource::of::<roomy::Crowd>(name), stored, &cases, invalid()).await;
     }
 }
@@ -100,8 +109,10 @@ async fn a_stored_list_over_its_bound_stops_no_other_edit() {
 fn a_rule_that_is_checked_only_up_to_a_size_is_listed() {
     let exporter = Resource::of::<roomy::Crowd>("roomy").exporter(Route::Policy);
     let is_unique = |it: &Unexported| it.rule.tag == "unique";
-    let said = exporter.policies().unwrap().limited.into_iter().find(is_unique).unwrap().to_string();
-    let advice = "in spec.hosts: set max_items or max_properties to that or less, or run the webhook";
+    let said =
+        exporter.policies().unwrap().limited.into_iter().find(is_unique).unwrap().to_string();
+    let advice =
+        "in spec.hosts: set max_items or max_properties to that or less, or run the webhook";
     assert!(said.ends_with(advice), "{said}");
 }
 

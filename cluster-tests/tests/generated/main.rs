@@ -38,8 +38,40 @@ fn try_kind(mut resource: Resource, menu: &str) -> Option<Tally> {
 fn one_verdict_on_generated_types() {
     println!("the types are in {}/kinds.rs", env!("OUT_DIR"));
     let (mut kinds, mut outcomes) = (kinds().into_iter().peekable(), Vec::new());
-    if let Ok(only) = std::env::var("ONLY") { kinds = self::kinds().into_iter().filter(|it| only.split(',').any(|o| o == it.0.name)).collect::<Vec<_>>().into_iter().peekable(); }
-    if std::env::var("LOSSES").is_ok() { for (r, _, b) in kinds { if b { let t = std::time::Instant::now(); let e = r.exporter(cluster_tests::Route::Crd).crd(); match e { Err(e) => println!("{} ERROR {e}", r.name), Ok(e) => { std::fs::write(format!("/tmp/gs/{}.json", r.name), serde_json::to_string_pretty(&e.manifest).unwrap()).unwrap(); println!("{} exported {} in {:?}", r.name, e.exported.len(), t.elapsed()); for u in e.unexported.iter().chain(&e.limited) { println!("LOSS {:?} {} {} {} {}", u.obstacle, u.rule.tag, r.name, u.rule.path, u.detail) } } } } } return; }
+    if let Ok(only) = std::env::var("ONLY") {
+        kinds = self::kinds()
+            .into_iter()
+            .filter(|it| only.split(',').any(|o| o == it.0.name))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .peekable();
+    }
+    if std::env::var("LOSSES").is_ok() {
+        for (r, _, b) in kinds {
+            if b {
+                let t = std::time::Instant::now();
+                let e = r.exporter(cluster_tests::Route::Crd).crd();
+                match e {
+                    Err(e) => println!("{} ERROR {e}", r.name),
+                    Ok(e) => {
+                        std::fs::write(
+                            format!("/tmp/gs/{}.json", r.name),
+                            serde_json::to_string_pretty(&e.manifest).unwrap(),
+                        )
+                        .unwrap();
+                        println!("{} exported {} in {:?}", r.name, e.exported.len(), t.elapsed());
+                        for u in e.unexported.iter().chain(&e.limited) {
+                            println!(
+                                "LOSS {:?} {} {} {} {}",
+                                u.obstacle, u.rule.tag, r.name, u.rule.path, u.detail
+                            )
+                        }
+                    }
+                }
+            }
+        }
+        return;
+    }
     while kinds.peek().is_some() {
         let start = |(resource, menu, is_bounded)| {
             (std::thread::spawn(move || try_kind(resource, menu)), is_bounded)
@@ -48,14 +80,17 @@ fn one_verdict_on_generated_types() {
         outcomes.extend(running.into_iter().map(|(kind, is_bounded)| (kind.join(), is_bounded)));
     }
     let tried = Vec::from_iter(
-        outcomes.iter().filter_map(|(it, is_bounded)| Some((it.as_ref().ok()?.as_ref()?, *is_bounded))),
+        outcomes
+            .iter()
+            .filter_map(|(it, is_bounded)| Some((it.as_ref().ok()?.as_ref()?, *is_bounded))),
     );
     let bounded = || tried.iter().filter(|it| it.1).map(|it| it.0);
     let missed = |counts: &dyn Fn(Obstacle) -> bool| -> usize {
         bounded().flat_map(|it| &it.missed).filter(|(why, _)| counts(why.1)).map(|it| it.1).sum()
     };
     let invalid = bounded().map(|it| it.invalid).sum::<usize>();
-    let (custom, converted) = (missed(&|it| it == Obstacle::Rust), missed(&|it| it == Obstacle::Converted));
+    let (custom, converted) =
+        (missed(&|it| it == Obstacle::Rust), missed(&|it| it == Obstacle::Converted));
     let others = missed(&|_| true) - custom - converted;
     println!(
         "of {invalid} invalid writes to {} bounded kinds, the CRD took {custom} for `custom`, \

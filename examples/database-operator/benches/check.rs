@@ -42,7 +42,10 @@ fn main() -> Outcome {
     write(&file, MANIFEST, 10_000)?;
     race([(check, "check"), (&this, "parse-to-type"), (&this, "parse-to-json")], &file)?;
     write(&file, deployment(), 5_000)?;
-    race([(check, "check --builtin"), (&this, "parse-to-deployment"), (&this, "parse-to-json")], &file)?;
+    race(
+        [(check, "check --builtin"), (&this, "parse-to-deployment"), (&this, "parse-to-json")],
+        &file,
+    )?;
     validate_against_json()
 }
 
@@ -64,7 +67,10 @@ fn validate_against_json() -> Outcome {
     };
     let parse = nanos(&|| serde_json::from_str::<Deployment>(black_box(&json)).is_ok());
     let validate = nanos(&|| validation_builtin::validate(black_box(&deployment)).is_ok());
-    println!("a Deployment: serde_json {parse:.0} ns, validate {validate:.0} ns, ratio {:.2}", validate / parse);
+    println!(
+        "a Deployment: serde_json {parse:.0} ns, validate {validate:.0} ns, ratio {:.2}",
+        validate / parse
+    );
     Ok(())
 }
 
@@ -89,7 +95,9 @@ fn parse(mode: &str, file: &str) -> Outcome {
     for document in fs::read_to_string(file)?.split("---\n").skip(1) {
         match mode {
             "parse-to-type" => drop(black_box(serde_saphyr::from_str::<Database>(document)?)),
-            "parse-to-deployment" => drop(black_box(serde_saphyr::from_str::<Deployment>(document)?)),
+            "parse-to-deployment" => {
+                drop(black_box(serde_saphyr::from_str::<Deployment>(document)?))
+            }
             _ => drop(black_box(serde_saphyr::from_str::<serde_json::Value>(document)?)),
         }
     }
@@ -110,7 +118,8 @@ fn cpu_millis(program: &Path, mode: &str, file: &Path) -> Outcome<f64> {
         Outcome::Ok((usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1000.0)
     };
     let before = spent()?;
-    let status = Command::new(program).args(mode.split(' ')).arg(file).stdout(Stdio::null()).status()?;
+    let status =
+        Command::new(program).args(mode.split(' ')).arg(file).stdout(Stdio::null()).status()?;
     assert!(status.success(), "{mode} failed");
     Ok(spent()? - before)
 }

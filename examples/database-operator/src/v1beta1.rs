@@ -66,7 +66,18 @@ pub fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
     let pooler = database.annotations_mut().remove(POOLER);
     let pooler = pooler.as_deref().map(serde_json::from_str).transpose()?;
     let Database { metadata, spec, status } = database;
-    let spec = v1::DatabaseSpec { engine: spec.engine, version: spec.version, replicas: spec.replicas, storage: spec.storage, log_claim: spec.log_claim, pod_template: spec.pod_template, users: spec.users, extensions: spec.extensions, backup: spec.backup, pooler };
+    let spec = v1::DatabaseSpec {
+        engine: spec.engine,
+        version: spec.version,
+        replicas: spec.replicas,
+        storage: spec.storage,
+        log_claim: spec.log_claim,
+        pod_template: spec.pod_template,
+        users: spec.users,
+        extensions: spec.extensions,
+        backup: spec.backup,
+        pooler,
+    };
     Ok(v1::Database { metadata, spec, status })
 }
 
@@ -74,7 +85,17 @@ pub fn upgrade(database: &Database) -> serde_json::Result<v1::Database> {
 pub fn downgrade(database: &v1::Database) -> serde_json::Result<Database> {
     let v1::Database { metadata, spec, status } = database.clone();
     let pooler = spec.pooler;
-    let spec = DatabaseSpec { engine: spec.engine, version: spec.version, replicas: spec.replicas, storage: spec.storage, log_claim: spec.log_claim, pod_template: spec.pod_template, users: spec.users, extensions: spec.extensions, backup: spec.backup };
+    let spec = DatabaseSpec {
+        engine: spec.engine,
+        version: spec.version,
+        replicas: spec.replicas,
+        storage: spec.storage,
+        log_claim: spec.log_claim,
+        pod_template: spec.pod_template,
+        users: spec.users,
+        extensions: spec.extensions,
+        backup: spec.backup,
+    };
     let mut database = Database { metadata, spec, status };
     if let Some(pooler) = pooler {
         database.annotations_mut().insert(POOLER.into(), serde_json::to_string(&pooler)?);

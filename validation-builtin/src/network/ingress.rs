@@ -77,7 +77,13 @@ struct IngressBackend {
 #[k8s(remote = networking::IngressServiceBackend, family = Builtin)]
 struct IngressServiceBackend {
     #[k8s(required, format = "k8s-short-name")]
-    #[cfg_attr(not(k8s_since = "1.36"), k8s(if_disabled("RelaxedServiceNameValidation", message("must start with a letter", not_pattern = "^[0-9]"))))]
+    #[cfg_attr(
+        not(k8s_since = "1.36"),
+        k8s(if_disabled(
+            "RelaxedServiceNameValidation",
+            message("must start with a letter", not_pattern = "^[0-9]")
+        ))
+    )]
     name: String,
     #[k8s(with = Builtin, required)]
     port: Option<networking::ServiceBackendPort>,

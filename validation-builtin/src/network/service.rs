@@ -19,11 +19,17 @@ use crate::support::{Faults, Strings, entries, items, ratcheted, require, text};
 #[k8s(custom = ratcheted(annotations_suit), custom(service_updates::keeps_addresses, fields(spec)))]
 struct Service {
     #[k8s(with = ShortNamed)]
-    #[cfg_attr(not(k8s_since = "1.36"), k8s(if_disabled("RelaxedServiceNameValidation", message(
-        "must start with a letter",
-        subfield(name, not_pattern = "^[0-9]"),
-        subfield(generate_name, not_pattern = "^[0-9]"),
-    ))))]
+    #[cfg_attr(
+        not(k8s_since = "1.36"),
+        k8s(if_disabled(
+            "RelaxedServiceNameValidation",
+            message(
+                "must start with a letter",
+                subfield(name, not_pattern = "^[0-9]"),
+                subfield(generate_name, not_pattern = "^[0-9]"),
+            )
+        ))
+    )]
     metadata: ObjectMeta,
     #[k8s(with = Builtin, required)]
     spec: Option<core::ServiceSpec>,

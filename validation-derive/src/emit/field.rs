@@ -15,12 +15,16 @@ impl Emitter<'_> {
 
     /// A field's type. Through an alias, a type that has no rules gives one error and not one a use.
     pub(super) fn ty(&self, field: &Field) -> TokenStream {
-        self.alias(field).map_or_else(|| field.ty.to_token_stream(), |(name, _)| name.into_token_stream())
+        self.alias(field)
+            .map_or_else(|| field.ty.to_token_stream(), |(name, _)| name.into_token_stream())
     }
 
     pub(super) fn alias(&self, field: &Field) -> Option<(syn::Ident, syn::Type)> {
         let is_worth_it = !field.is_primitive() && self.item.generics.params.is_empty();
-        Some((format_ident!("__Field{}", field.position), bounds::concrete(&field.ty, self.item).filter(|_| is_worth_it)?))
+        Some((
+            format_ident!("__Field{}", field.position),
+            bounds::concrete(&field.ty, self.item).filter(|_| is_worth_it)?,
+        ))
     }
 
     pub(super) fn aliases(&self) -> TokenStream {
@@ -55,7 +59,8 @@ impl Emitter<'_> {
 
     /// The slot of a field of `parent`, which is a slot of the holder.
     pub(super) fn field_slot(&self, parent: &TokenStream, field: &Field) -> TokenStream {
-        let (ty, view, label, member) = (self.ty(field), self.view(field), label(field), &field.name.0);
+        let (ty, view, label, member) =
+            (self.ty(field), self.view(field), label(field), &field.name.0);
         let variant = self.variant.map(|variant| code!(::#variant));
         let of = |side: TokenStream| code!(match #parent.#side() { __rt::Some(Self #variant { #member: field, .. }) => __rt::Some(field), _ => __rt::None });
         let (new, old) = (of(code!(value)), of(code!(stored)));

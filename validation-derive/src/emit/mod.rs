@@ -80,7 +80,13 @@ pub fn item(item: &Item, plan: &Plan) -> TokenStream {
     };
     let (runtime, is_newtype) = (&item.runtime, item.is_newtype());
     let mut impls = if is_newtype { emitter.newtype(plan) } else { emitter.record(plan) };
-    impls.extend([emitter.value(), emitter.stand_in(), view::aliases(item), emitter.aliases(), emitter.type_checks()]);
+    impls.extend([
+        emitter.value(),
+        emitter.stand_in(),
+        view::aliases(item),
+        emitter.aliases(),
+        emitter.type_checks(),
+    ]);
     #[cfg(feature = "describe")]
     impls.extend(emitter.describe());
     #[cfg(feature = "cel")]
@@ -156,7 +162,10 @@ impl Emitter<'_> {
         let own = self.item.bodies().any(|body| body.has(Tag::is_transition));
         let is_settled =
             |tag: &Tag| matches!(tag.kind, Kind::Opaque | Kind::ListType(ListType::Atomic));
-        let fields = self.item.fields().filter(|(tags, field)| !own && !field.is_primitive() && !any(tags, &is_settled));
+        let fields = self
+            .item
+            .fields()
+            .filter(|(tags, field)| !own && !field.is_primitive() && !any(tags, &is_settled));
         let types = Vec::from_iter(fields.map(|(tags, field)| {
             let (ty, lens) = (self.ty(field), view::lens(tags));
             code!(<#ty as __rt::Value<#lens>>)

@@ -12,7 +12,11 @@ impl Emitter<'_> {
     pub(super) fn type_checks(&self) -> TokenStream {
         let pairings = self.item.fields().filter_map(|(tags, field)| {
             let ty = bounds::concrete(&field.ty, self.item).filter(|_| !field.is_primitive())?;
-            pairing(field, tags, &self.alias(field).map_or(ty, |(name, _)| syn::parse_quote!(#name)))
+            pairing(
+                field,
+                tags,
+                &self.alias(field).map_or(ty, |(name, _)| syn::parse_quote!(#name)),
+            )
         });
         let parsed = self.item.fields().filter_map(|(tags, field)| {
             Some(parsable(tags, &bounds::concrete(&field.ty, self.item)?.into_token_stream()))

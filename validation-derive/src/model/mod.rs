@@ -192,7 +192,8 @@ impl Field {
             let is_one_of = |names: &str| names.split(' ').any(|name| last.ident == name);
             match &last.arguments {
                 syn::PathArguments::AngleBracketed(inner) => {
-                    is_one_of("Option Vec") && matches!(inner.args.first(), Some(syn::GenericArgument::Type(ty)) if is_primitive(ty))
+                    is_one_of("Option Vec")
+                        && matches!(inner.args.first(), Some(syn::GenericArgument::Type(ty)) if is_primitive(ty))
                 }
                 _ => is_one_of("String bool i32 i64 u8 u16 u32 u64 f64"),
             }

@@ -162,8 +162,9 @@ fn each_object(
                     .try_for_each(|(node, found)| visit(&mut site, node, found))?,
                 Err(flaw) => {
                     // With no tree, nothing tells which part of the line is secret.
-                    let may_show = !scheme.kinds().iter().any(|kind| kind.has_secrets && !kind.is_builtin)
-                        && !document.text.contains("Secret");
+                    let may_show =
+                        !scheme.kinds().iter().any(|kind| kind.has_secrets && !kind.is_builtin)
+                            && !document.text.contains("Secret");
                     site.report(
                         None,
                         Message::Unreadable(&flaw.message),

@@ -48,9 +48,8 @@ type Written = Result<(Option<Validation>, Option<Loss>), Obstacle>;
 
 impl Target<'_> {
     pub fn export(&self, constraints: &[Constraint]) -> (Vec<Policy>, Vec<Outcome>) {
-        let constraints = Vec::from_iter(
-            constraints.iter().flat_map(|it| pieces(it.clone(), self.dialect)),
-        );
+        let constraints =
+            Vec::from_iter(constraints.iter().flat_map(|it| pieces(it.clone(), self.dialect)));
         let bounded = with_bounds(self.schema, &constraints);
         let object = |wire| {
             Scope::new(

@@ -168,9 +168,12 @@ impl Place {
     /// Takes a step that [picks](Step::picks).
     pub(super) fn pick(&self, step: Step) -> Option<Self> {
         let shape = match &step {
-            Step::Matching(_) => {
-                Shape { optional: false, empty_counts: false, zero_is_none: false, ..Shape::clone(self.shape()) }
-            }
+            Step::Matching(_) => Shape {
+                optional: false,
+                empty_counts: false,
+                zero_is_none: false,
+                ..Shape::clone(self.shape())
+            },
             Step::Total(path) => {
                 let addend = self.elements()?.field(path)?;
                 let scalar = addend.shape().unit().map(Scalar::Typed).or(addend.shape().scalar());

@@ -55,6 +55,8 @@ impl Scheme {
 
 fn kind<T: Object + Resource + DeserializeOwned + Send + Sync>(description: Description) -> Kind {
     let gvk = GroupVersionKind::gvk(T::GROUP, T::VERSION, T::KIND);
-    let rust_type = RustType::of::<T>(|new, old, operation| validate_with(cast::<T>(new), old.map(cast), operation));
+    let rust_type = RustType::of::<T>(|new, old, operation| {
+        validate_with(cast::<T>(new), old.map(cast), operation)
+    });
     Kind { is_builtin: true, ..Kind::new(gvk, description, rust_type) }
 }

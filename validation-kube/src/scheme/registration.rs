@@ -67,7 +67,9 @@ impl Kind {
     {
         let rust_type = RustType {
             from_json: |json| serde_json::from_str(json).map(erase::<T>),
-            ..RustType::of::<T>(|new, old, operation| cast::<T>(new).validate_with(old.map(cast), operation))
+            ..RustType::of::<T>(|new, old, operation| {
+                cast::<T>(new).validate_with(old.map(cast), operation)
+            })
         };
         let kind = Self {
             #[cfg(feature = "webhook")]
@@ -77,7 +79,11 @@ impl Kind {
         Registration { kind, rust_type: PhantomData }
     }
 
-    pub(super) fn new(gvk: GroupVersionKind, description: Description, rust_type: RustType) -> Self {
+    pub(super) fn new(
+        gvk: GroupVersionKind,
+        description: Description,
+        rust_type: RustType,
+    ) -> Self {
         let survey = Survey::of(&description);
         Self {
             resource: ApiResource::from_gvk(&gvk),
@@ -113,7 +119,9 @@ impl RustType {
             id: TypeId::of::<T>(),
             from_json: |json| {
                 let mut input = serde_json::Deserializer::from_str(json);
-                let object = erased_serde::deserialize(&mut <dyn erased_serde::Deserializer>::erase(&mut input));
+                let object = erased_serde::deserialize(
+                    &mut <dyn erased_serde::Deserializer>::erase(&mut input),
+                );
                 object.map(erase::<T>).map_err(serde::de::Error::custom)
             },
             deserialize: |input| erased_serde::deserialize(input).map(erase::<T>),

@@ -263,7 +263,8 @@ fn partial_holds_back_what_asks_for_more() {
 
 #[test]
 fn a_zero_that_changes_its_meaning_is_unknown() {
-    let (plain, lenient) = (x!(Option<i32>, minimum = 1), x!(Option<i32>, zero_is_none, minimum = 1));
+    let (plain, lenient) =
+        (x!(Option<i32>, minimum = 1), x!(Option<i32>, zero_is_none, minimum = 1));
     assert_changes(&plain, &lenient, &["unsafe unknown x"]);
     assert_changes(&lenient, &plain, &["unsafe unknown x"]);
 }

@@ -97,7 +97,9 @@ impl Grammar {
         let ends = Role::Separator.clash(self.role(first)) | self.role(last).clash(Role::Separator);
         // Only a separator makes neighbours matter.
         let all = bytes.iter().fold(0, |all, &byte| all | self.role(byte) as u8);
-        let clashes = || bytes.windows(2).fold(0, |all, pair| all | self.role(pair[0]).clash(self.role(pair[1])));
+        let clashes = || {
+            bytes.windows(2).fold(0, |all, pair| all | self.role(pair[0]).clash(self.role(pair[1])))
+        };
         if ends | (all & FOREIGN) == 0 && (all & SEPARATOR == 0 || clashes() == 0) {
             return Ok(());
         }

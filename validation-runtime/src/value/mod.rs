@@ -13,7 +13,7 @@ mod slot;
 
 pub use inspect::{Inspector, ListOrder};
 pub use kind::{Collection, Compare, Holds, ItemKind, Items, Kind, Refine};
-pub use peel::{Checked, has_rules, Leaf, Lens, Peel, Plain, SiteOf, SlotOf, Traits, Value};
+pub use peel::{Checked, Leaf, Lens, Peel, Plain, SiteOf, SlotOf, Traits, Value, has_rules};
 pub(crate) use peel::{atom_of, hash, same, shown};
 pub use record::{
     Contents, Enum, Field, Ids, Label, Parent, Record, Skips, UnitEnum, Variant, VariantLabel,

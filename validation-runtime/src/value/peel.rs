@@ -197,7 +197,10 @@ pub trait Value<V = Plain>: Peel<V, Kind: Compare> {
         }
         if const { M::IS_RARE && cfg!(not(debug_assertions)) } {
             // One copy then serves all the fields that have this type and such tags.
-            std::convert::identity(#[inline(never)] move || check!())();
+            std::convert::identity(
+                #[inline(never)]
+                move || check!(),
+            )();
         } else {
             check!();
         }

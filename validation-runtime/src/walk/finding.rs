@@ -48,8 +48,11 @@ impl Scope<'_> {
 
     fn error(&self, finding: Finding, demand: Cow<'static, str>) -> Error {
         let is_told = |step| matches!(step, Step::When(_) | Step::Among(_) | Step::Total(_));
-        let is_plain = self.wording.is_none() && finding.aside.is_none() && !self.trail.back().any(|it| is_told(it.step));
-        let detail = if is_plain { demand } else { self.detail(finding.reason, demand, finding.aside) };
+        let is_plain = self.wording.is_none()
+            && finding.aside.is_none()
+            && !self.trail.back().any(|it| is_told(it.step));
+        let detail =
+            if is_plain { demand } else { self.detail(finding.reason, demand, finding.aside) };
         let mut error = Error::new(finding.reason, self.sent_path(), detail);
         error.value = finding.value.filter(|_| !self.is_sensitive());
         error.rule = self.rule;

@@ -30,7 +30,9 @@ impl Step<'_> {
             Self::Field(name) => Segment::Field(name.into()),
             Self::Index(index) => Segment::Index(index),
             Self::Key(key) => Segment::key(key.show().map_or("...".into(), Shown::into_text)),
-            Self::Stay | Self::Of(_) | Self::When(_) | Self::Among(_) | Self::Total(_) => return None,
+            Self::Stay | Self::Of(_) | Self::When(_) | Self::Among(_) | Self::Total(_) => {
+                return None;
+            }
         })
     }
 }

@@ -55,7 +55,8 @@ impl Chain {
         let mut chain = None::<Self>;
         for (term, terms) in terms.iter().zip(1..) {
             let (Expr::Apply(op, operands, _), last) = (term, chain.as_ref()) else { break };
-            let Some(value) = operands.first().filter(|it| last.is_none_or(|last| last.plain == **it))
+            let Some(value) =
+                operands.first().filter(|it| last.is_none_or(|last| last.plain == **it))
             else {
                 break;
             };

@@ -8,7 +8,9 @@ mod rules;
 mod secrets;
 pub(super) mod structure;
 
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{CustomResourceConversion, CustomResourceDefinition};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
+    CustomResourceConversion, CustomResourceDefinition,
+};
 use serde_json::{Value as Json, json};
 use validation_language::Stage;
 
@@ -60,11 +62,13 @@ pub(super) fn export(
         |attempt: &(Json, Vec<Outcome>)| attempt.1.iter().filter(|it| it.1.is_err()).count();
     let mut best = settle(schema, &enforced, dialect);
     // A keyword has no message, but it costs nothing, and bounds the cost of other rules.
-    let is_unbounded = |it: &Outcome| it.1.as_ref().is_err_and(|it| it.obstacle == Obstacle::Unbounded);
+    let is_unbounded =
+        |it: &Outcome| it.1.as_ref().is_err_and(|it| it.obstacle == Obstacle::Unbounded);
     let has_failed = |source| best.1.iter().any(|it| it.0 == source && it.1.is_err());
     let needs_keyword = |it: &&mut Constraint| {
         it.is_worded
-            && (has_failed(it.source.clone()) || (it.test.is_size_bound() && best.1.iter().any(is_unbounded)))
+            && (has_failed(it.source.clone())
+                || (it.test.is_size_bound() && best.1.iter().any(is_unbounded)))
     };
     if enforced.iter_mut().filter(needs_keyword).map(|it| it.is_worded = false).count() > 0 {
         best = std::cmp::min_by_key(best, settle(schema, &enforced, dialect), failures);

@@ -56,7 +56,8 @@ fn tests(shape: &Shape) -> Vec<Test> {
         return limits.map(|(tag, limit)| number(tag, limit)).collect();
     }
     let pattern = |text: &str| Test::Value(Pattern, Argument::Text(text.into()));
-    let within = |most, text: &str| vec![Test::Value(MaxLength, Argument::Size(most)), pattern(text)];
+    let within =
+        |most, text: &str| vec![Test::Value(MaxLength, Argument::Size(most)), pattern(text)];
     let syntax = |name| Format::named(name).and_then(Format::syntax).unwrap_or_default();
     let [v4, v6] = ["ipv4", "ipv6"].map(|name| syntax(name).trim_matches(['^', '$']));
     let scoped = format!(r"\[{v6}(%0*[1-3]?\d{{1,9}})?\]");

@@ -71,7 +71,8 @@ fn unnamed(place: &Place) -> Constraint {
 /// Whether the error for a repeated item of this list would show a secret.
 fn has_secret_identity(list: &Place, schema: Schema) -> bool {
     let key = |name: &str| list.elements()?.field(&[name.to_owned()]);
-    schema.list_type() == "set" || schema.list_map_keys().filter_map(key).any(|it| it.is_sensitive())
+    schema.list_type() == "set"
+        || schema.list_map_keys().filter_map(key).any(|it| it.is_sensitive())
 }
 
 /// Whether there was anything to remove.

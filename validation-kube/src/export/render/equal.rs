@@ -166,7 +166,8 @@ impl Value<'_> {
 
     /// Whether it is a stand-in's, which leaves out some of what the schema describes.
     fn has_unlisted_parts(&self) -> bool {
-        let is_listed = |(step, _): (Step, _)| step.field().and_then(|it| self.shape.route(it)).is_some();
+        let is_listed =
+            |(step, _): (Step, _)| step.field().and_then(|it| self.shape.route(it)).is_some();
         self.shape.has_unlisted_parts
             && (self.schema.get("properties").is_none() || !self.schema.parts().all(is_listed))
     }

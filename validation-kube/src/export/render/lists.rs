@@ -72,8 +72,11 @@ pub(super) fn naming_repeat(message: &str, list: &Value, identity: &Identity) ->
         let part = Place::root(shape.clone()).field(path).filter(|it| !it.is_sensitive());
         part.is_some_and(|it| it.shape().scalar().is_some() || it.shape().names().is_some())
     };
-    let template =
-        format!("{}, but {} repeats", message.replace('%', "%%"), vec!["%s"; paths.len()].join("/"));
+    let template = format!(
+        "{}, but {} repeats",
+        message.replace('%', "%%"),
+        vec!["%s"; paths.len()].join("/")
+    );
     let worded = |item: Expr| {
         let parts = paths.iter().map(|path| {
             let part = list.element(shape, item.clone()).at(path);

@@ -122,7 +122,11 @@ impl<'a, Items: ExactSizeIterator<Item = &'a T> + Clone, T, C: Criterion<T>>
             let (hasher, mut table) = (random_hasher(), HashTable::with_capacity(self.items.len()));
             for first in self.items.clone() {
                 let digest = |it: &Copies<T>| criterion.digest(it.first, &hasher);
-                let entry = table.entry(criterion.digest(first, &hasher), |it| criterion.same(first, it.first), digest);
+                let entry = table.entry(
+                    criterion.digest(first, &hasher),
+                    |it| criterion.same(first, it.first),
+                    digest,
+                );
                 entry.or_insert(Copies { first, count: 0 }).get_mut().count += 1;
             }
             (hasher, table)
@@ -141,7 +145,12 @@ pub(crate) fn has_repeats<'a, T: 'a>(
 ) -> bool {
     // Each item sets four bits of one word. Only an item that finds them all set may be a copy.
     let (mut short, mut long) = ([0_u64; SHORT], Vec::new());
-    let words = if items.len() <= SHORT { &mut short[..] } else { long.resize(2 * items.len(), 0); &mut long };
+    let words = if items.len() <= SHORT {
+        &mut short[..]
+    } else {
+        long.resize(2 * items.len(), 0);
+        &mut long
+    };
     let (hasher, mut index) = (fixed_hasher(), Index::new(items.clone(), criterion));
     items.any(|item| {
         let hash = criterion.digest(item, &hasher);
