@@ -9,7 +9,7 @@ import json, sys
 print(*next(p["features"] for p in json.load(sys.stdin)["packages"] if p["name"] == sys.argv[1]))' "$1"
 }
 
-for crate in validation-runtime validation-kube; do
+for crate in validation-*; do
   for feature in "" $(features "$crate"); do
     echo "$crate [$feature]"
     cargo clippy -q -p "$crate" --no-default-features --features "$feature" -- -D warnings

@@ -16,6 +16,7 @@ formats! {
     "k8s-prefixed-label-key" "k8s-path-segment-name" "k8s-uuid" "k8s-extended-resource-name"
     "k8s-resource-pool-name" "k8s-resource-fully-qualified-name" "k8s-env-var-name"
     "k8s-env-var-name-relaxed" "k8s-port-name" "k8s-percent" "k8s-ip" "k8s-cidr" "ipv4" "ipv6"
+    "uri" "hostname" "email" "mac" "host-port" "semver" "k8s-cron" "image-reference"
 }
 
 #[derive(Validate)]

@@ -2,8 +2,6 @@
 
 #![no_main]
 
-#[path = "../../validation-derive/src/cel/mod.rs"]
-mod cel;
 #[path = "../../validation-derive/src/check/mod.rs"]
 mod check;
 #[path = "../../validation-derive/src/emit/mod.rs"]
@@ -18,8 +16,6 @@ mod hoist;
 mod model;
 #[path = "../../validation-derive/src/parse/mod.rs"]
 mod parse;
-#[path = "../../validation-derive/src/rules.rs"]
-mod rules;
 
 /// `$` ends a list of tags, and `@` takes the rest of the input as a string.
 const PIECES: &str = r#"
@@ -33,6 +29,8 @@ const PIECES: &str = r#"
     cel(rule="self.a<oldSelf.b"), cel(rule=@), each_val( each_key( subfield(a, subfield(r#type, item(key(a=1), entry("k",
     if_int( if_string( if_mode("A", if_mode(M::A,true,modality="m", when(set(a), when(not(is(b,M::A,"x")),
     if_enabled("G", if_disabled(G, if_subresource("/s", alpha(since="1", beta( warn( tightened( relaxed("G",from( ),to(
+    message(@, matching(is(a,1), when(all(some(a,set(b)),contains(b,1)), unique_by(a,caseless(b)), total(a.b, partial,
+    not_key_of=field(a), zero_is_none, with=W, remote=a::R,
     crate=a, bound=@, 1, "s", a.b, - = , @
 "#;
 

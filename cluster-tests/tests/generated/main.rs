@@ -38,40 +38,6 @@ fn try_kind(mut resource: Resource, menu: &str) -> Option<Tally> {
 fn one_verdict_on_generated_types() {
     println!("the types are in {}/kinds.rs", env!("OUT_DIR"));
     let (mut kinds, mut outcomes) = (kinds().into_iter().peekable(), Vec::new());
-    if let Ok(only) = std::env::var("ONLY") {
-        kinds = self::kinds()
-            .into_iter()
-            .filter(|it| only.split(',').any(|o| o == it.0.name))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .peekable();
-    }
-    if std::env::var("LOSSES").is_ok() {
-        for (r, _, b) in kinds {
-            if b {
-                let t = std::time::Instant::now();
-                let e = r.exporter(cluster_tests::Route::Crd).crd();
-                match e {
-                    Err(e) => println!("{} ERROR {e}", r.name),
-                    Ok(e) => {
-                        std::fs::write(
-                            format!("/tmp/gs/{}.json", r.name),
-                            serde_json::to_string_pretty(&e.manifest).unwrap(),
-                        )
-                        .unwrap();
-                        println!("{} exported {} in {:?}", r.name, e.exported.len(), t.elapsed());
-                        for u in e.unexported.iter().chain(&e.limited) {
-                            println!(
-                                "LOSS {:?} {} {} {} {}",
-                                u.obstacle, u.rule.tag, r.name, u.rule.path, u.detail
-                            )
-                        }
-                    }
-                }
-            }
-        }
-        return;
-    }
     while kinds.peek().is_some() {
         let start = |(resource, menu, is_bounded)| {
             (std::thread::spawn(move || try_kind(resource, menu)), is_bounded)

@@ -238,3 +238,23 @@ fn these_tags_allocate_nothing_on_a_valid_short_list() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn an_item_that_starts_to_match_is_judged_afresh_beside_its_stored_self() {
+    #[derive(Deserialize, Validate)]
+    struct Pool {
+        #[k8s(list_type = "map", list_map_key = port)]
+        #[k8s(matching(set(host), each_val(subfield(weight, monotonic, maximum = 5))))]
+        hops: Vec<Hop>,
+    }
+    let pool = |host: Option<&str>, weight: u8| {
+        let hop = serde_json::json!({"port": 2, "host": host, "weight": weight});
+        format!(r#"{{"hops": [{{"port": 1}}, {hop}]}}"#)
+    };
+    let on = Some("a");
+    assert_eq!(update::<Pool>(&pool(None, 2), &pool(on, 1)), ["hops[1].weight: monotonic"]);
+    assert_eq!(update::<Pool>(&pool(None, 9), &pool(on, 9)), ["hops[1].weight: maximum"]);
+    assert_eq!(update::<Pool>(&pool(None, 2), &pool(on, 2)), NONE);
+    assert_eq!(update::<Pool>(&pool(on, 9), &pool(Some("b"), 9)), NONE);
+    assert_eq!(update::<Pool>(&pool(on, 2), &pool(None, 1)), NONE);
+}

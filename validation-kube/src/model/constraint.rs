@@ -9,7 +9,7 @@ use validation_language::tags::{Quorum, Relation, Takes, ValueTag};
 use validation_runtime::describe::{Argument, KeyPart, Literal};
 use validation_runtime::{Reason, RuleId};
 
-use super::{Guard, Place, UserRule};
+use super::{Guard, Place, ShapeRef, Step, UserRule};
 
 const TYPE: &str = "type";
 
@@ -158,14 +158,22 @@ impl Source {
     /// Whether it belongs to a type of k8s-openapi, which a user cannot give tags.
     pub fn is_built_in(&self) -> bool {
         self.id.map_or(self.name == "format" && self.written.is_empty(), |id| {
-            id.owner.starts_with("validation_runtime::")
-        }) || self.is_native()
+            id.owner.starts_with("validation_runtime::") || is_native(id)
+        })
     }
 
-    /// Whether it is one of the API server's own rules for such a type, which are too many for CEL.
+    /// Whether it is built into a value that has the API server's own rules, which are too many for CEL.
     pub fn is_native(&self) -> bool {
-        self.id.is_some_and(|id| id.owner.starts_with("validation_builtin::"))
+        let has_native_rules = |(_, shape): &(Step, ShapeRef)| {
+            let mut tags = shape.members().iter().flat_map(|it| &*it.tags).chain(&*shape.tags);
+            tags.any(|tag| is_native(tag.id.0))
+        };
+        self.id.is_some_and(is_native) || (self.is_built_in() && self.place.0.iter().any(has_native_rules))
     }
+}
+
+fn is_native(id: RuleId) -> bool {
+    id.owner.starts_with("validation_builtin::")
 }
 
 impl Constraint {

@@ -120,7 +120,7 @@ fn no_crd_is_exported_that_would_lose_fields() {
     assert!(error.contains("no conversion from v1 to v1alpha1, or from v1alpha1 to v1"), "{error}");
 
     let alike = exporter(stored().register(Kind::custom_resource::<bounded::Pool>()));
-    assert_eq!(alike.crd().unwrap().manifest.spec.conversion, None);
+    assert_eq!(alike.crd().unwrap().manifest.spec.conversion.unwrap().strategy, "None");
 }
 
 #[test]

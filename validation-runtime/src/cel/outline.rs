@@ -25,6 +25,8 @@ pub enum Outline {
     Dynamic,
     Single(Class),
     Opaque,
+    /// The fields that a stand-in leaves out.
+    Unlisted,
     /// Its one part is the item.
     List,
     /// Its one part is the value.
@@ -188,9 +190,18 @@ pub fn part<T: Peel<V> + ?Sized, V>() -> Part<T::Kind> {
 /// What a rule can read of `T` beside the fields that its stand-in lists.
 pub trait Beside<T> {
     fn part() -> impl Parts {
-        Part::<Str>::NEW
+        Part::<Unlisted>::NEW
     }
 }
+
+struct Unlisted;
+
+impl Outlined for Unlisted {
+    const OUTLINE: Outline = Outline::Unlisted;
+}
+
+const READS_UNLISTED: &str = "the rule reads the whole of a value, but can see only the fields that \
+    its stand-in lists: name those fields, or write `immutable` to keep it all as it is";
 
 impl<T> Beside<T> for Cloned {}
 impl<T> Beside<T> for Compared {}
@@ -277,7 +288,18 @@ const fn follow<K: Outlined>(hops: &[Hop], is_typed: bool) -> Result<(), Miss> {
         | (Outline::Map, [Hop::Each | Hop::Name(_), rest @ ..]) => {
             follow_part(&K::parts, 0, rest, is_typed)
         }
-        (Outline::Single(_) | Outline::List, [Hop::Name(_), ..]) => Err(Miss::at(hops, None)),
+        (Outline::Single(_) | Outline::List | Outline::Unlisted, [Hop::Name(_), ..]) => {
+            Err(Miss::at(hops, None))
+        }
+        (Outline::Unlisted, [Hop::End { is_used: true, .. }]) => {
+            Err(Miss { misfit: Some(READS_UNLISTED), ..Miss::at(&[], None) })
+        }
+        // What a stand-in leaves out is its last member.
+        (Outline::Record(members @ [.., last]), [Hop::End { is_used: true, .. }])
+            if last.route.is_empty() && last.id == 0 && is_typed =>
+        {
+            follow_part(&K::parts, members.len() - 1, hops, is_typed)
+        }
         (Outline::Record(members), [Hop::Name(_) | Hop::Member(_), ..]) => {
             let (mut index, mut best) = (0, Miss::at(hops, None));
             while index < members.len() {

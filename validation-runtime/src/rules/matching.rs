@@ -24,6 +24,7 @@ pub struct Selected<'a, S: Site, F> {
     filter: &'a Filter<'a, S, F>,
     list: Option<&'a S::Leaf>,
     len: usize,
+    takes_all: bool,
 }
 
 type Selection<'a, S, F> =
@@ -46,7 +47,7 @@ impl<'a, S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth>
     #[inline]
     pub fn select(&'a self) -> Filtered<'a, S, F> {
         let select = |list| {
-            let selected = Selected { filter: self, list, len: 0 };
+            let selected = Selected { filter: self, list, len: 0, takes_all: false };
             Selected { len: selected.numbered().count(), ..selected }
         };
         Filtered { filter: self, new: select(self.list.value()), old: select(self.list.stored()) }
@@ -94,9 +95,19 @@ impl<S: Site<Kind: ListKind>, F: Fn(Slot<'_, ItemSite<S>>, Teller) -> Truth> Seq
 
     #[inline]
     fn numbered(&self) -> impl Iterator<Item = (usize, &Item<S>)> + Clone {
-        let Filter { list, test } = self.filter;
         let all = self.list.into_iter().flat_map(Sequence::numbered);
-        all.filter(|(_, item)| test(list.lone_item(Some(item)), Teller::SILENT).now)
+        all.filter(|(_, item)| self.selects(item))
+    }
+
+    fn with_whole(&self, _: Window, f: impl FnOnce(&Self, Window)) {
+        let len = self.list.map_or(0, Sequence::len);
+        f(&Self { len, takes_all: true, ..*self }, Window::ALL);
+    }
+
+    #[inline]
+    fn selects(&self, item: &Item<S>) -> bool {
+        let Filter { list, test } = self.filter;
+        self.takes_all || test(list.lone_item(Some(item)), Teller::SILENT).now
     }
 
     fn with_empty(_: impl FnOnce(&Self)) {}

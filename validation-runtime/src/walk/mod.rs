@@ -17,7 +17,9 @@ pub(crate) use comparison::{finish, fixed_hasher, hash_unordered, random_hasher}
 pub(crate) use finding::Finding;
 pub use flow::Flow;
 pub(crate) use mode::when;
-pub use mode::{Create, Flag, Mode, No, Quick, Update, Yes};
+#[cfg(any(not(debug_assertions), feature = "__quick-walk"))]
+pub use mode::Quick;
+pub use mode::{Create, Flag, Mode, No, Update, Yes};
 pub(crate) use run::Run;
 pub use scope::{Base, Scope, Show, Step, Wording};
 pub use teller::{Tell, Teller};

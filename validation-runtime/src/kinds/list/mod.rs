@@ -18,7 +18,7 @@ use crate::value::{
     Value,
 };
 use crate::walk::{
-    Base, Comparison, Flag, Hasher, Likeness, Mode, Scope, Step, Window, hash_unordered, when,
+    Base, Comparison, Flag, Flow, Hasher, Likeness, Mode, Scope, Step, Window, hash_unordered, when,
 };
 
 pub trait Sequence {
@@ -46,6 +46,18 @@ pub trait Sequence {
     #[inline]
     fn each<'a>(&'a self, mut visit: impl FnMut(usize, &'a Self::Item)) {
         self.numbered().for_each(|(index, item)| visit(index, item));
+    }
+
+    /// Calls `f` with the list that it is a selection from, and the window that holds there.
+    #[inline]
+    fn with_whole(&self, window: Window, f: impl FnOnce(&Self, Window)) {
+        f(self, window);
+    }
+
+    /// Whether it has this item of that list.
+    #[inline]
+    fn selects(&self, _: &Self::Item) -> bool {
+        true
     }
 
     fn with_empty(f: impl FnOnce(&Self));
@@ -189,8 +201,11 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
         match pair.old {
             Some(Some(old)) if M::UPDATE => {
                 _ = when!(M::Update, {
-                    Self::pair_with_stored(new, old, pair.window, &scope, &mut |index, new, old| {
-                        visit(base.child(Step::Index(index)), new, old);
+                    old.with_whole(pair.window, |whole, window| {
+                        Self::pair_with_stored(new, whole, window, &scope, &mut |at, new, stored| {
+                            let fresh = Flow::FRESH.when(stored.is_some_and(|it| !old.selects(it)));
+                            visit(base.child(Step::Index(at)).with(fresh), new, stored);
+                        });
                     })
                 })
             }
