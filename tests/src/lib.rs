@@ -85,7 +85,7 @@ mod manual {
         )*};
     }
 
-    pages!(Cel: "docs/cel.md", Errors: "docs/errors.md", Ratcheting: "docs/ratcheting.md", Types: "docs/types.md", Architecture: "docs/architecture.md", Readme: "README.md");
+    pages!(Tags: "docs/tags.md", ForeignTypes: "docs/foreign-types.md", Cel: "docs/cel.md", Errors: "docs/errors.md", Ratcheting: "docs/ratcheting.md", Types: "docs/types.md", Architecture: "docs/architecture.md", Readme: "README.md");
 }
 
 /// The errors of a create, as they print.

@@ -19,6 +19,8 @@
 //! # }
 //! ```
 //!
+//! # Modules
+//!
 //! Each module uses only those above it. From `value` on they need the feature `evaluate`.
 //!
 //! | Module | Holds |
@@ -30,7 +32,7 @@
 //! | `constant` | Conversions that the checker runs on literals, and the evaluator on values |
 //! | `check` | The type checker |
 //! | `reads`, `rule` | What a rule reads, and a checked rule |
-//! | `value` | Values, their equality and order, faults and the budget |
+//! | `value` | Values, their equality and order, evaluation errors and the budget |
 //! | `library` | The functions and operators |
 //! | `program` | Compiles a rule and runs it |
 //! | `build` | Writes rules, under the feature of its name |
@@ -46,7 +48,7 @@
 //!
 //! | | Here | In the server |
 //! |---|---|---|
-//! | A quantity of more than 38 significant digits | A fault | Exact |
+//! | A quantity of more than 38 significant digits | An error | Exact |
 //! | `add` and `sub` on a quantity of more than 64 bits | Leave it alone | Also change it |
 //! | What `format.….validate` says is wrong | Our words | Its own |
 //! | `==` of a list field or a URL, IP or the like with a `dyn` of another type | `false` | An error |

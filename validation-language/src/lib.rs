@@ -7,7 +7,8 @@
 //! | [`tags`] | The table of the tags that judge one value |
 //! | [`formats`] | The table of string formats, and their checks |
 //! | [`parse`] | Quantities, durations, times, base64, URLs, networks and versions |
-//! | `pattern` | Regular expressions as the API server reads them |
+//! | `pattern` | Regular expressions as the API server reads them, under the feature `regex-syntax` |
+//! | [`spelling`] | Suggestions for a name that is misspelt |
 //! | [`wording`] | The words of every message, and users' text on its way into one |
 //!
 //! ```

@@ -1,6 +1,8 @@
 //! Declarative validation for Kubernetes-style APIs.
 //!
-//! Put `#[k8s(...)]` [tags](macro@Validate) on your types and derive [`Validate`](trait@Validate).
+//! Put `#[k8s(...)]` tags on your types and derive [`Validate`](trait@Validate). The
+//! [derive's page](macro@Validate) lists every tag.
+//!
 //! Updates *ratchet*: data that did not change is never the reason for a refusal.
 //!
 //! ```
@@ -18,6 +20,24 @@
 //! let errors = Spec { replicas: 0, ..stored }.validate_update(&stored).unwrap_err();
 //! assert_eq!(errors.to_string(), "replicas: Invalid value: 0: must be at least 1");
 //! ```
+//!
+//! # What is here
+//!
+//! | To | Use |
+//! |---|---|
+//! | Check a create or an update | The trait [`Validate`](trait@Validate) |
+//! | Set feature gates or a subresource, and get warnings | [`Operation`], [`Report`] |
+//! | Read what is wrong | [`ErrorList`], [`Error`], [`Reason`], [`FieldPath`] |
+//! | Write a rule in Rust | [`Context`], [`quantity_nanos`] |
+//! | Check a type of yours without the derive | [`validate_as!`] |
+//! | Give one name to your rules for other crates' types | [`Lens`] |
+//! | Read a type's rules as data | The module `describe`, under the feature of that name |
+//!
+//! [`validation-kube`](https://docs.rs/validation-kube) serves the rules as a webhook, and exports
+//! them to CRDs and admission policies. [`validation-builtin`](https://docs.rs/validation-builtin)
+//! has the API server's own rules for pods and other built-in types.
+//!
+//! # Features
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -55,8 +75,7 @@ pub use operation::Operation;
 pub use report::Report;
 pub use rules::custom::{Context, quantity_nanos};
 pub use validate::Validate;
-///
-#[doc = include_str!("tags.md")]
+#[doc(inline)]
 pub use validation_derive::Validate;
 pub use validation_language::Reason;
 pub use validation_language::wording::Quoted;
