@@ -26,12 +26,19 @@ pub fn validate<T: Object>(object: &T) -> Result<(), ErrorList> {
 /// # Errors
 /// Every rule that the change breaks. What did not change is never the reason.
 pub fn validate_update<T: Object>(new: &T, old: &T) -> Result<(), ErrorList> {
-    new.prepared(Some(old)).request().validate_update(&old.request())
+    let (new, old) = (new.prepared(Some(old)), stored(old));
+    new.request().validate_update(&old.request())
 }
 
 /// Either of those, for a cluster with the feature gates that `operation` enables.
 pub fn validate_with<T: Object>(new: &T, old: Option<&T>, operation: &Operation) -> Report {
-    new.prepared(old).request().validate_with(old.map(T::request).as_ref(), operation)
+    let stored = old.map(stored);
+    new.prepared(old).request().validate_with(stored.as_deref().map(T::request).as_ref(), operation)
+}
+
+/// With the defaults that the new object gets, so that they are no change.
+fn stored<T: Object>(old: &T) -> Cow<'_, T> {
+    old.prepared(Some(old))
 }
 
 /// A kind whose rules this crate has.

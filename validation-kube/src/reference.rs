@@ -13,7 +13,12 @@ pub(crate) fn markdown(scheme: &Scheme) -> String {
 
 /// The fields of a type that occurs again are listed once, and later rows refer to them.
 fn section(title: &str, description: &Description) -> String {
-    let nodes = Node::all(description);
+    let mut nodes = Node::all(description);
+    // Kubernetes' own rules would fill hundreds of rows.
+    nodes.retain(|(node, _)| {
+        let within = node.place.parent().0.iter().any(|(_, shape)| shape.has_native_rules());
+        !within || node.tags().any(|it| !it.source.is_built_in())
+    });
     let has_rows_under = |first: &str| {
         let start = nodes.iter().position(|(node, _)| node.label() == first).unwrap_or(0);
         let mut under =
@@ -48,7 +53,9 @@ fn notes(node: &Node) -> Vec<String> {
     });
     // What several tags make up is shown by each of them.
     let shown = node.tags().filter(|it| !it.test.is_joint() && it.source.name != "opaque");
-    values.into_iter().chain(shown.map(|it| code(&it.source.written))).collect()
+    let shown = shown.filter(|it| !it.source.is_native()).map(|it| code(&it.source.written));
+    let native = node.shape().has_native_rules().then(|| "Kubernetes' own rules".to_owned());
+    values.into_iter().chain(native).chain(shown).collect()
 }
 
 /// A code span that neither a backtick nor a bar in `text` can end.

@@ -139,7 +139,7 @@ impl Mutator {
                 && other.schema["format"] == site.schema["format"]
         };
         Some(match (site.value, random.u8(..8)) {
-            (Some(_), 0) if site.parent != "" || site.step != "metadata" => return None,
+            (Some(_), 0) if !site.parent.is_empty() || site.step != "metadata" => return None,
             (Some(Value::Array(items)), 1..4) if !items.is_empty() => {
                 let copies = random.choice([1, 1, 1, 1, 3, 33]).unwrap();
                 let item = random.choice(items).unwrap();

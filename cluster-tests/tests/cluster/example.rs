@@ -60,7 +60,10 @@ fn exports_all_but_what_a_crd_cannot_hold() {
             policies.exported.len()
         );
         for left_out in crd.unexported.iter().chain(&policies.unexported) {
-            assert!(matches!(left_out.obstacle, Obstacle::Warning | Obstacle::Rust | Obstacle::BuiltIn), "{left_out}");
+            assert!(
+                matches!(left_out.obstacle, Obstacle::Warning | Obstacle::Rust | Obstacle::BuiltIn),
+                "{left_out}"
+            );
         }
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! `scripts/apiserver.sh cargo test -p cluster-tests --test generated -- --ignored --nocapture`
 
+// Which types are used depends on the seed.
+#![allow(dead_code, unused_imports)]
+
 mod parts;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};

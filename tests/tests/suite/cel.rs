@@ -206,7 +206,7 @@ fn the_language_is_the_api_servers() {
         "quantity('1e27').isGreaterThan(quantity('1e-100')) && sign(quantity('-1m')) == -1" => true,
         "quantity('1e99').isInteger()" => false,
         "duration(self) > duration('1s')" => "duration() was given",
-        "string(timestamp('2024-01-01T01:00:10+01:00')) == '2024-01-01T00:00:10Z'" => true,
+        "string(timestamp('2024-01-01T01:00:10+01:00')) == '2024-01-01T01:00:10+01:00'" => true,
         "string(duration('1m')) == '60s' && '!!--' != ''" => true,
     }
 }

@@ -268,3 +268,23 @@ fn kubes_durations_and_ipnets_networks_are_known() {
         NONE
     );
 }
+
+#[test]
+fn cel_compares_the_fields_that_are_not_listed() {
+    #[derive(Deserialize, Validate)]
+    #[k8s(cel(rule = "self.primary in self.all"))]
+    struct Fleet {
+        #[k8s(with = ServerRules)]
+        primary: other::Server,
+        #[k8s(with = ServerRules, list_type = "map", list_map_key = name)]
+        all: Vec<other::Server>,
+    }
+    let fleet = |note: &str| {
+        let server = |note| format!(r#"{{"name": "a", "note": "{note}"}}"#);
+        format!(r#"{{"primary": {}, "all": [{}]}}"#, server("x"), server(note))
+    };
+    assert_eq!(create::<Fleet>(&fleet("x")), NONE);
+    assert_eq!(create::<Fleet>(&fleet("y")), [": cel"]);
+    assert_eq!(update::<Fleet>(&fleet("y"), &fleet("y")), NONE);
+    assert_eq!(update::<Fleet>(&fleet("y"), &fleet("z")), [": cel"]);
+}

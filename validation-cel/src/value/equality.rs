@@ -154,12 +154,13 @@ type Fields = BTreeMap<Cow<'static, str>, Value>;
 
 /// For values that hold no others.
 fn are_equal_singles(a: &Value, b: &Value) -> bool {
-    use Value::{Abstract, Malformed, Null, Optional, Quantity, String, Type};
+    use Value::{Abstract, Malformed, Null, Optional, Quantity, Sealed, String, Type};
     match (a, b) {
         (Quantity(a), Quantity(b)) => a == b || quantity(a).is_some_and(|a| Some(a) == quantity(b)),
         (String(a) | Quantity(a), String(b) | Quantity(b)) | (Malformed(a), Malformed(b)) => a == b,
         (Null, Null) | (Optional(None), Optional(None)) => true,
         (Type(a), Type(b)) => a == b,
+        (Sealed(a), Sealed(b)) => a.1(&*a.0, &*b.0),
         (Abstract(a), Abstract(b)) => a == b,
         _ => a.compare(b).is_ok_and(|order| order.is_eq()),
     }

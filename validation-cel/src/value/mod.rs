@@ -7,6 +7,7 @@ mod fault;
 mod index;
 mod order;
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -20,6 +21,8 @@ pub(crate) use index::Index;
 
 use crate::constant::time;
 use crate::tree::Literal;
+
+type AreEqual = fn(&dyn Any, &dyn Any) -> bool;
 
 /// A value. Cloning one takes constant time.
 #[derive(Clone, Debug)]
@@ -58,6 +61,8 @@ pub enum Value {
     Malformed(Arc<str>),
     /// What a rule cannot look at. Reading or comparing it is a fault.
     Opaque,
+    /// A Rust value that a rule cannot look at, and the function that compares it with another.
+    Sealed(Rc<(Box<dyn Any>, AreEqual)>),
     /// What one of Kubernetes' libraries makes, such as a URL.
     Abstract(Abstract),
     /// The type of this name.
@@ -135,7 +140,7 @@ impl Value {
             Self::List(..) => "list",
             Self::Map(_) | Self::Object(_) => "map",
             Self::Optional(_) => "optional_type",
-            Self::Opaque => "opaque",
+            Self::Opaque | Self::Sealed(_) => "opaque",
             Self::Abstract(value) => value.type_name(),
             Self::Type(_) => "type",
         }

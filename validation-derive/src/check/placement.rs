@@ -71,7 +71,7 @@ impl Checker<'_> {
         );
         if self.is_on_holder(list) {
             self.refuse(tag, format!("`{name}` goes on a field: move it there, or write `subfield(field_name, {name}…)`"));
-        } else if !is_direct && !(is_with && is_in_subfield) {
+        } else if !(is_direct || (is_with && is_in_subfield)) {
             let places = "directly on a field, inside `each_val`, or inside a `subfield` on the field's struct";
             self.refuse(tag, format!("`{name}` goes {places}: move it there"));
         } else if let Some(other) =

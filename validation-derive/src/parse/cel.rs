@@ -42,7 +42,7 @@ pub fn read(call: &Call) -> Result<Cel> {
         return Err(Error::new(options.optional_old_self.span(), problem));
     }
     if let Some(reason) =
-        options.reason.as_ref().filter(|it| !REASONS.iter().any(|name| it == &name))
+        options.reason.as_ref().filter(|it| !REASONS.iter().any(|name| *it == name))
     {
         return Err(Error::new(reason.span(), unknown("reason", &reason.to_string(), REASONS)));
     }

@@ -5,7 +5,7 @@ use validation_runtime::RuleId;
 
 use super::Obstacle;
 use super::cel::printable;
-use crate::model::Source;
+use crate::model::{Source, Step};
 
 /// What to apply to a cluster, and which rules it holds.
 #[derive(Clone, Debug)]
@@ -137,8 +137,13 @@ impl<T> Export<T> {
 
     pub(super) fn record(&mut self, version: &str, outcomes: Vec<Outcome>) {
         for (source, outcome) in outcomes {
-            let (tag, path, is_built_in) =
-                (source.name.clone(), source.place.to_string(), source.is_built_in());
+            let tag = match source.place.step() {
+                Step::Keys if source.id.is_some() => format!("each_key({})", source.name),
+                Step::Matching(_) => format!("matching({})", source.name),
+                Step::Total(_) => format!("total({})", source.name),
+                _ => source.name.clone(),
+            };
+            let (path, is_built_in) = (source.place.to_string(), source.is_built_in());
             let rule =
                 RuleSite { version: version.to_owned(), path, tag, id: source.id, is_built_in };
             // What a type demands without a tag is told only if it is left out.

@@ -9,7 +9,7 @@ use validation_language::tags::{Quorum, Relation, Takes, ValueTag};
 use validation_runtime::describe::{Argument, KeyPart, Literal};
 use validation_runtime::{Reason, RuleId};
 
-use super::{Guard, Place, ShapeRef, Step, UserRule};
+use super::{Guard, Place, Shape, UserRule};
 
 const TYPE: &str = "type";
 
@@ -164,11 +164,16 @@ impl Source {
 
     /// Whether it is built into a value that has the API server's own rules, which are too many for CEL.
     pub fn is_native(&self) -> bool {
-        let has_native_rules = |(_, shape): &(Step, ShapeRef)| {
-            let mut tags = shape.members().iter().flat_map(|it| &*it.tags).chain(&*shape.tags);
-            tags.any(|tag| is_native(tag.id.0))
-        };
-        self.id.is_some_and(is_native) || (self.is_built_in() && self.place.0.iter().any(has_native_rules))
+        let is_within = || self.place.0.iter().any(|(_, shape)| shape.has_native_rules());
+        self.id.is_some_and(is_native) || (self.is_built_in() && is_within())
+    }
+}
+
+impl Shape {
+    /// Whether it is a struct that has the API server's own rules.
+    pub fn has_native_rules(&self) -> bool {
+        let mut tags = self.members().iter().flat_map(|it| &*it.tags).chain(&*self.tags);
+        tags.any(|tag| is_native(tag.id.0))
     }
 }
 

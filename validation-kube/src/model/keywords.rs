@@ -26,8 +26,9 @@ impl Schema<'_> {
             let source = source(
                 keyword,
                 format!(
-                    "the schema's {}: {value}",
-                    Some(tag.spec().origin).filter(|it| !it.is_empty()).unwrap_or(keyword)
+                    "the schema's {}: {}",
+                    Some(tag.spec().origin).filter(|it| !it.is_empty()).unwrap_or(keyword),
+                    if value.is_number() { spelled.clone() } else { value.to_string() }
                 ),
             );
             Some(Constraint::new(

@@ -19,6 +19,8 @@ pub(super) struct Claim {
     pub rollout: Rollout,
     /// Whether it is under `tightened` or `relaxed` in an item that has no counterpart once edited.
     pub is_unpaired: bool,
+    /// Whether a wrapper can stand around it.
+    pub is_tag: bool,
     pub zero: Zero,
     /// Claims with one topic are reported together, as one change.
     pub topic: String,
@@ -62,6 +64,7 @@ impl Claim {
             conditions,
             rollout: Rollout::Enforced,
             is_unpaired: false,
+            is_tag: false,
             zero: Zero::Moot,
             topic,
             text,
@@ -90,6 +93,7 @@ impl Claim {
             conditions,
             rollout,
             is_unpaired,
+            is_tag: source.id.is_some(),
             ..Self::of_type(demand, &topic, &source.written)
         };
         // An empty list also fails a claim that one of its items must exist.

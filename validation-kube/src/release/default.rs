@@ -51,7 +51,7 @@ pub(super) fn may_break(default: Option<&DefaultValue>, claim: &Claim) -> bool {
         (Some(DefaultValue::Unset), demand) => demand.refuses_absence() && !is_skipped,
         (_, demand) if demand.always_holds() || demand.is_transition() => false,
         (Some(DefaultValue::Single(value)), demand) => {
-            !(is_skipped && is_zero(value)) && !demand.accepts(value)
+            !(demand.accepts(value) || (is_skipped && is_zero(value)))
         }
         (Some(DefaultValue::Composite), Demand::Present | Demand::Tag(ValueTag::Required, _)) => {
             !claim.target.is_empty()

@@ -9,6 +9,11 @@ const LOOSEN: &str = "Ship `relaxed(\"Gate\", from(old), to(new))` with the gate
     and turn the gate on one release later.";
 const EITHER: &str = "This rule cannot be compared. If it refuses more, keep the old rule and add \
     it under `tightened(…)`. If it refuses less, use `relaxed(\"Gate\", from(old), to(new))`.";
+const NARROW: &str = "No wrapper can stand around a type or a schema. Keep the old one, and say the \
+    new limit with tags under `tightened(…)` until `audit` finds no stored object that breaks it.";
+const WIDEN: &str = "No wrapper can stand around a type or a schema. With the new one, ship the old \
+    limit as tags in `relaxed(\"Gate\", from(…), to())` with the gate off, and turn the gate on one \
+    release later.";
 pub(super) const PAIR: &str = "An edited item of a list without keys is a new item, so no wrapper excuses it. \
     Give the list `list_type = \"map\"` first, or wait until `audit` finds no such object.";
 
@@ -50,6 +55,7 @@ fn on_adding(claim: &Claim, old: &[Claim]) -> Option<Verdict> {
             Verdict::safe(class, "Stored objects that break it stay editable.")
         }
         _ if claim.is_unpaired => Verdict::risky(class, PAIR),
+        _ if !claim.is_tag => Verdict::risky(class, NARROW),
         _ => Verdict::risky(class, if class == Class::Unknown { EITHER } else { TIGHTEN }),
     })
 }
@@ -66,6 +72,7 @@ fn on_removing(claim: &Claim, new: &[Claim]) -> Option<Verdict> {
             Verdict::safe(class, "The last release can already edit what this one writes.")
         }
         _ if claim.is_unpaired => Verdict::risky(class, PAIR),
+        _ if !claim.is_tag => Verdict::risky(class, WIDEN),
         _ => Verdict::risky(class, if class == Class::Unknown { EITHER } else { LOOSEN }),
     })
 }

@@ -14,13 +14,18 @@ use validation_language::parse::{self, Unit};
 use crate::error::Shown;
 use crate::kinds::record::Fields;
 use crate::kinds::sort_key;
-use crate::value::{Compare, Contents, Inspector, Kind, Label, ListOrder, Record, Value, Visitor};
+use crate::value::{
+    Compare, Contents, Inspector, Kind, Label, ListOrder, Record, Sealed, Value, Visitor,
+};
 use crate::walk::{Atom, Comparison, Step};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
+
+/// Holds what has no name but counts for equality. It sorts last, as it is the costliest to compare.
+const NAMELESS: &str = "\u{10FFFF}";
 
 type Members = BTreeMap<Cow<'static, str>, Cel>;
 
@@ -212,8 +217,7 @@ impl Inspector for Converter<'_> {
 fn flatten(part: Cel, parent: &mut Members) {
     match part {
         Cel::Object(fields) => parent.extend(Rc::unwrap_or_clone(fields)),
-        // It has no name, but must not pass for equal.
-        Cel::Opaque => _ = parent.insert("".into(), Cel::Opaque),
+        Cel::Opaque => _ = parent.insert(NAMELESS.into(), Cel::Opaque),
         Cel::Map(entries) => parent.extend(entries.iter().filter_map(|(key, value)| match key {
             Key::String(name) => Some((name.to_string().into(), value.clone())),
             _ => None,
@@ -256,9 +260,14 @@ impl Visitor for Parts<'_> {
         true
     }
 
-    fn unlisted(&mut self, _: impl FnOnce() -> bool) -> bool {
+    fn unlisted(
+        &mut self,
+        _: impl FnOnce() -> bool,
+        copy: impl FnOnce() -> Option<Sealed>,
+    ) -> bool {
         if self.converter.reads.whole {
-            flatten(Cel::Opaque, &mut self.named);
+            let rest = copy().map_or(Cel::Opaque, |it| Cel::Sealed(it.into()));
+            self.named.insert(NAMELESS.into(), rest);
         }
         true
     }

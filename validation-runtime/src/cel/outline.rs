@@ -25,7 +25,7 @@ pub enum Outline {
     Dynamic,
     Single(Class),
     Opaque,
-    /// The fields that a stand-in leaves out.
+    /// The fields that a stand-in leaves out, if they cannot be copied.
     Unlisted,
     /// Its one part is the item.
     List,
@@ -190,7 +190,7 @@ pub fn part<T: Peel<V> + ?Sized, V>() -> Part<T::Kind> {
 /// What a rule can read of `T` beside the fields that its stand-in lists.
 pub trait Beside<T> {
     fn part() -> impl Parts {
-        Part::<Unlisted>::NEW
+        Part::<Str>::NEW
     }
 }
 
@@ -200,11 +200,16 @@ impl Outlined for Unlisted {
     const OUTLINE: Outline = Outline::Unlisted;
 }
 
-const READS_UNLISTED: &str = "the rule reads the whole of a value, but can see only the fields that \
-    its stand-in lists: name those fields, or write `immutable` to keep it all as it is";
+const READS_UNLISTED: &str = "the rule reads the whole of a value that has a stand-in, which works \
+    only for a struct that is `Clone` and not generic: name its fields, or write `immutable`";
 
 impl<T> Beside<T> for Cloned {}
-impl<T> Beside<T> for Compared {}
+
+impl<T> Beside<T> for Compared {
+    fn part() -> impl Parts {
+        Part::<Unlisted>::NEW
+    }
+}
 
 impl<T: Outlined<Plain>> Beside<T> for Known {
     fn part() -> impl Parts {

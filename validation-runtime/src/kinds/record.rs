@@ -7,7 +7,7 @@ use crate::error::Shown;
 use crate::value::domain::Named;
 use crate::value::{
     self, Compare, Contents, Ids, Inspector, Kind, Label, Pair, Parent, Plain, Record, Refine,
-    Value, VariantLabel, Visitor, shown,
+    Sealed, Value, VariantLabel, Visitor, shown,
 };
 use crate::walk::{Atom, Comparison, Hasher, Mode, Step, Window};
 
@@ -154,7 +154,11 @@ impl<S: Selection> Visitor for Same<'_, S> {
     }
 
     #[inline]
-    fn unlisted(&mut self, are_equal: impl FnOnce() -> bool) -> bool {
+    fn unlisted(
+        &mut self,
+        are_equal: impl FnOnce() -> bool,
+        _: impl FnOnce() -> Option<Sealed>,
+    ) -> bool {
         !matches!(S::IDS, Ids::All) || are_equal()
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The derive picks the best of three ways to treat them, by what that struct implements.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::marker::PhantomData;
 
@@ -67,22 +68,27 @@ impl<T: Record> Unlisted<T> for Known {
     }
 }
 
-impl<T: Clone + PartialEq> Unlisted<T> for Cloned {
+impl<T: Clone + PartialEq + 'static> Unlisted<T> for Cloned {
     fn zip<L: Listed<T>>(a: &T, b: &T, visitor: &mut impl Visitor) -> bool {
-        visitor.unlisted(|| {
-            is_equal(a, b)
-                || (!L::are_identical(a, b) && {
-                    let mut copy = a.clone();
-                    L::swap(&mut copy, &mut b.clone());
-                    is_equal(&copy, b)
-                })
-        })
+        let are_equal = |a: &dyn Any, b: &dyn Any| {
+            a.downcast_ref().zip(b.downcast_ref()).is_some_and(|(a, b)| rest_is_equal::<T, L>(a, b))
+        };
+        visitor.unlisted(|| rest_is_equal::<T, L>(a, b), || Some((Box::new(a.clone()), are_equal)))
     }
+}
+
+fn rest_is_equal<T: Clone + PartialEq, L: Listed<T>>(a: &T, b: &T) -> bool {
+    is_equal(a, b)
+        || (!L::are_identical(a, b) && {
+            let mut copy = a.clone();
+            L::swap(&mut copy, &mut b.clone());
+            is_equal(&copy, b)
+        })
 }
 
 impl<T: PartialEq> Unlisted<T> for Compared {
     fn zip<L: Listed<T>>(a: &T, b: &T, visitor: &mut impl Visitor) -> bool {
-        visitor.unlisted(|| is_equal(a, b))
+        visitor.unlisted(|| is_equal(a, b), || None)
     }
 }
 

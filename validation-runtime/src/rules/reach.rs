@@ -25,6 +25,9 @@ type DomainOf<T, V> = <<T as Peel<V>>::Kind as Kind>::Domain;
 /// An item that may be absent, and then counts as unset.
 type Found<'a, S> = Slot<'a, Of<ItemKind<<S as Site>::Kind>, Optional, <S as Site>::Mode>>;
 
+/// What an `IntOrString` holds, if that is a `T`.
+type Alternative<'a, T, M> = Slot<'a, Of<<T as Peel>::Kind, Optional, M>>;
+
 /// A value that is an integer or a string.
 #[diagnostic::on_unimplemented(
     message = "`if_int` and `if_string` need an `IntOrString`",
@@ -230,7 +233,7 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 
     #[inline]
-    pub fn if_int(self) -> Option<Slot<'a, Of<<i32 as Peel>::Kind, Optional, S::Mode>>>
+    pub fn if_int(self) -> Option<Alternative<'a, i32, S::Mode>>
     where
         S::Leaf: IntOrStr,
     {
@@ -238,7 +241,7 @@ impl<'a, S: Site> Slot<'a, S> {
     }
 
     #[inline]
-    pub fn if_string(self) -> Option<Slot<'a, Of<<String as Peel>::Kind, Optional, S::Mode>>>
+    pub fn if_string(self) -> Option<Alternative<'a, String, S::Mode>>
     where
         S::Leaf: IntOrStr,
     {

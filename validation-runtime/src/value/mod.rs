@@ -16,8 +16,8 @@ pub use kind::{Collection, Compare, Holds, ItemKind, Items, Kind, Refine};
 pub use peel::{Checked, Leaf, Lens, Peel, Plain, SiteOf, SlotOf, Traits, Value, has_rules};
 pub(crate) use peel::{atom_of, hash, same, shown};
 pub use record::{
-    Contents, Enum, Field, Ids, Label, Parent, Record, Skips, UnitEnum, Variant, VariantLabel,
-    Visitor,
+    Contents, Enum, Field, Ids, Label, Parent, Record, Sealed, Skips, UnitEnum, Variant,
+    VariantLabel, Visitor,
 };
 pub use rule::{Named, Rule, Worded};
 pub use slot::{Domain, Of, Pair, Site, Slot};

@@ -1,5 +1,6 @@
 //! What the derive implements for a struct or an enum.
 
+use std::any::Any;
 use std::marker::PhantomData;
 
 use super::presence::Always;
@@ -69,10 +70,13 @@ impl<'a, M: Mode> Parent<'a, M> {
     }
 }
 
+/// A struct's place in the walk, its new value and its stored one.
+type Sides<'a, T, M> = (Parent<'a, M>, &'a T, &'a T);
+
 impl<'a, S: Site> Slot<'a, S> {
     /// What [`Record::check`] was given.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn fields(&'a self) -> Option<(Parent<'a, S::Mode>, &'a S::Leaf, &'a S::Leaf)> {
+    pub fn fields(&'a self) -> Option<Sides<'a, S::Leaf, S::Mode>> {
         let (new, old) = (self.pair.new?, self.stored());
         Some((Parent::new(&self.pair.scope, old.is_some()), new, old.unwrap_or(new)))
     }
@@ -125,11 +129,18 @@ pub trait Visitor {
 
     fn field<T: Value<V> + ?Sized, V>(&mut self, label: &'static Label, a: &T, b: &T) -> bool;
 
-    /// Visits the fields that a stand-in does not list, of which only `are_equal` is known.
-    fn unlisted(&mut self, _are_equal: impl FnOnce() -> bool) -> bool {
+    /// Visits the fields that a stand-in does not list. They can only be compared, and perhaps copied.
+    fn unlisted(
+        &mut self,
+        _are_equal: impl FnOnce() -> bool,
+        _copy: impl FnOnce() -> Option<Sealed>,
+    ) -> bool {
         true
     }
 }
+
+/// A copy of a value, and the function that compares it with another such copy.
+pub type Sealed = (Box<dyn Any>, fn(&dyn Any, &dyn Any) -> bool);
 
 /// How a field is known: to tags by the hash of its Rust name, to people by its step in a path.
 #[derive(Clone, Copy)]

@@ -16,9 +16,9 @@ pub use comparison::{Comparison, Hasher, Likeness, Window};
 pub(crate) use comparison::{finish, fixed_hasher, hash_unordered, random_hasher};
 pub(crate) use finding::Finding;
 pub use flow::Flow;
-pub(crate) use mode::when;
 #[cfg(any(not(debug_assertions), feature = "__quick-walk"))]
 pub use mode::Quick;
+pub(crate) use mode::when;
 pub use mode::{Create, Flag, Mode, No, Update, Yes};
 pub(crate) use run::Run;
 pub use scope::{Base, Scope, Show, Step, Wording};

@@ -115,8 +115,8 @@ impl<'a> Anchor<'a> {
         };
         // A default that is not known goes unchecked, but what is written in its place need not.
         let is_about_value = || {
-            !constraint.test.is_transition()
-                && !(constraint.test.sees_none() && self.place == constraint.subject)
+            !(constraint.test.is_transition()
+                || (constraint.test.sees_none() && self.place == constraint.subject))
         };
         in_reach
             && (self.paired || needs_no_pairing())

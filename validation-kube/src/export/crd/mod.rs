@@ -127,8 +127,11 @@ fn settle(schema: &Json, constraints: &[Constraint], dialect: Dialect) -> (Json,
 /// What an exported constraint leaves unchecked if a default on the way to its subject is not known.
 fn unchecked_default(constraint: &Constraint, schema: Schema) -> Option<Loss> {
     let mut way = (1..=constraint.subject.depth()).map(|depth| constraint.subject.prefix(depth));
-    let is_unknown =
-        |it: Place| it.shape().missing() == Missing::Unknown && schema.at(&it).default().is_none();
+    let is_unknown = |it: Place| {
+        it.shape().missing() == Missing::Unknown
+            && schema.at(&it).default().is_none()
+            && !it.step().field().is_some_and(|name| schema.at(&it.parent()).guarantees(name))
+    };
     (!constraint.source.is_type() && way.any(is_unknown)).then(|| Obstacle::UnknownDefault.into())
 }
 

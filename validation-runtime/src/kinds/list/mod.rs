@@ -202,10 +202,17 @@ impl<L: Sequence<Item: Value<V>> + ?Sized, I: Identity, V> Collection for List<L
             Some(Some(old)) if M::UPDATE => {
                 _ = when!(M::Update, {
                     old.with_whole(pair.window, |whole, window| {
-                        Self::pair_with_stored(new, whole, window, &scope, &mut |at, new, stored| {
-                            let fresh = Flow::FRESH.when(stored.is_some_and(|it| !old.selects(it)));
-                            visit(base.child(Step::Index(at)).with(fresh), new, stored);
-                        });
+                        Self::pair_with_stored(
+                            new,
+                            whole,
+                            window,
+                            &scope,
+                            &mut |at, new, stored| {
+                                let fresh =
+                                    Flow::FRESH.when(stored.is_some_and(|it| !old.selects(it)));
+                                visit(base.child(Step::Index(at)).with(fresh), new, stored);
+                            },
+                        );
                     })
                 })
             }

@@ -34,7 +34,7 @@ impl<'r, 'a> Rewriter<'r, 'a> {
     }
 
     fn repeat(&self, kind: Macro, variables: &'r [Arc<str>], operands: &'r [Expr]) -> Term<'a> {
-        let names: Arc<[_]> = variables.iter().map(|name| unshadowing(name)).collect();
+        let names: Arc<[_]> = variables.iter().map(unshadowing).collect();
         let over = |range: Expr, element: &dyn Fn(Expr) -> Term<'a>| {
             let mut terms = Vec::from_iter(names.iter().map(|name| Term::Done(word(name))));
             terms[names.len() - 1] = element(word(&names[names.len() - 1]));
