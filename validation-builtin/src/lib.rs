@@ -19,8 +19,29 @@
 //! assert_eq!(errors.to_string(), "port.containerPort: Invalid value: 70000: must be at most 65535");
 //! ```
 //!
-//! The rules are those of the Kubernetes version that the program chose, with its default feature
-//! gates. Nothing that depends on the cluster is checked.
+//! # What is here
+//!
+//! The crate has no public modules.
+//!
+//! | Item | What it is for |
+//! |---|---|
+//! | [`Builtin`] | A field of your own type, such as a pod template, a container or a claim |
+//! | [`validate`] | Whether the API server would create an object |
+//! | [`validate_update`] | Whether it would take a change to one |
+//! | [`validate_with`] | Either of those, in a cluster that turns on more of Kubernetes' feature gates |
+//! | [`Object`] | The kinds that those functions take |
+//!
+//! | Topic | Kinds |
+//! |---|---|
+//! | Workloads | Pod, Deployment, StatefulSet, DaemonSet, Job, CronJob |
+//! | Scaling and disruption | HorizontalPodAutoscaler (v2), PodDisruptionBudget |
+//! | Network | Service, Ingress, NetworkPolicy |
+//! | Storage and configuration | PersistentVolumeClaim, ConfigMap, Secret |
+//! | Access | ServiceAccount, Role, RoleBinding |
+//!
+//! The rules are those of the Kubernetes version that your feature of [`k8s_openapi`] names, with
+//! that version's default feature gates. Nothing that depends on the cluster is checked, such as
+//! quotas or admission plugins. Your own rules are written with [`validation_runtime`].
 
 mod autoscaler;
 mod config;
