@@ -59,6 +59,7 @@ impl<'a> Writer<'a> {
                     .collect();
                 let properties: Map<_, _> =
                     fields.iter().flat_map(|field| self.properties(field)).collect();
+                let required = Some(required).filter(|it| !it.is_empty());
                 json!({"type": "object", "properties": properties, "required": required})
             }
             other => unimplemented!("no conformance type is a {other:?}"),

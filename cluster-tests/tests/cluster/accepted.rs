@@ -114,6 +114,8 @@ resource! { "Fleet":
         leader: PodTemplateSpec,
         workers: Vec<PodTemplateSpec>,
         backup: Option<JobTemplateSpec>,
+        restore: Option<JobTemplateSpec>,
+        pools: std::collections::BTreeMap<String, PodTemplateSpec>,
     }
 }
 

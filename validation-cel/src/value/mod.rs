@@ -79,7 +79,7 @@ pub enum Identity {
     /// Their value. The order does not count, and `+` unites.
     Set,
     /// These fields. The order does not count, and `+` replaces the items with the same keys.
-    Keys(Rc<[Cow<'static, str>]>),
+    Keys(Arc<[Cow<'static, str>]>),
 }
 
 /// The key of an entry in a map.

@@ -1,3 +1,4 @@
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -5,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use validation_runtime::{Error, Operation, RuleId, Segment};
 
+use crate::check::schema::{self, Outline};
 use crate::model::{Node, Source};
 use crate::scheme::secrets::Secrets;
 use crate::text::note;
@@ -29,6 +31,7 @@ pub(crate) struct Tally<'s> {
 
 #[derive(Default)]
 struct KindTally {
+    outline: OnceCell<Option<Outline>>,
     objects: usize,
     failing: usize,
     /// By path and rule.
@@ -95,16 +98,20 @@ impl<'s> Tally<'s> {
         };
         let report = self.scheme.validate_json(kind.gvk(), &self.operation, json, None);
         let tally = self.kinds.entry(kind.to_string()).or_default();
+        let outline = tally.outline.get_or_init(|| Outline::of(kind)).as_ref();
+        let misfits = outline.map_or(Vec::new(), |it| by_schema(it, json, kind));
+        let misfits = schema::beside(report.errors().iter(), misfits);
         tally.objects += 1;
-        tally.failing += usize::from(!report.errors().is_empty());
+        tally.failing += usize::from(!report.errors().is_empty() || !misfits.is_empty());
         let mut counted = BTreeSet::new();
-        for error in report.errors() {
+        for error in report.errors().iter().chain(&misfits) {
             let rule = (any_item_path(error), rule_name(&self.tags, error));
             if counted.insert(rule.clone()) {
                 let rule = tally.rules.entry(rule).or_default();
                 rule.objects += 1;
                 if rule.samples.len() < SAMPLES {
                     let secrets = self.scheme.secrets(kind, serde_json::from_str(json));
+                    let error = error.clone().without(|it| secrets.are_in(it));
                     rule.samples.push(format!("{}: {error}", header.metadata.shown(&secrets)));
                 }
             }
@@ -137,6 +144,13 @@ fn kind_of<'s>(scheme: &'s Scheme, header: &Header) -> Result<Option<&'s Kind>, 
         }
         (kind, _) => Ok(kind),
     }
+}
+
+/// What schemars' keywords and `x_kube` rules refuse.
+fn by_schema(outline: &Outline, json: &str, kind: &Kind) -> Vec<Error> {
+    let Ok(mut object) = serde_json::from_str(json) else { return Vec::new() };
+    outline.fill(&mut object);
+    schema::check(outline, &object, None, kind.has_secrets)
 }
 
 /// The error's path with `[*]` for each index and key, so that all items count as one field.

@@ -95,9 +95,16 @@ fn type_name<'a>(node: &'a Node<'_>, implied: Option<TypeName<'a>>) -> Result<Ty
 /// The error for a type that is not registered but was meant to be one of ours.
 fn misspelling(scheme: &Scheme, api_version: &str, kind: &str) -> Option<Error> {
     let group = api_version.split('/').next().unwrap_or_default();
-    // Kubernetes has more kinds and versions than those whose rules are known.
+    // Kubernetes has more kinds and versions than those whose rules are known, but no beta of these.
+    let is_retired = api_version.contains("alpha") || api_version.contains("beta");
+    let counts = |it: &&Kind| {
+        !it.is_builtin
+            || (is_retired
+                && it.gvk().kind == kind
+                && [&it.gvk().group, "extensions"].contains(&group))
+    };
     let (namesakes, others): (Vec<_>, Vec<_>) =
-        scheme.kinds().iter().filter(|it| !it.is_builtin).partition(|it| it.gvk().kind == kind);
+        scheme.kinds().iter().filter(counts).partition(|it| it.gvk().kind == kind);
     let refuse = |field: &str, value: &str, supported: Vec<&str>| {
         let mut supported: Vec<_> = supported.iter().map(|it| Quoted(it).to_string()).collect();
         supported.dedup();
@@ -105,7 +112,8 @@ fn misspelling(scheme: &Scheme, api_version: &str, kind: &str) -> Option<Error> 
         Some(Error::not_supported(field, detail).with_value(value))
     };
     let groups = namesakes.iter().map(|it| it.gvk().group.as_str());
-    if !namesakes.is_empty() && (!api_version.contains('/') || closest(group, groups).is_some()) {
+    let is_near = !api_version.contains('/') || closest(group, groups).is_some();
+    if namesakes.iter().any(|it| is_near || it.is_builtin) {
         let versions = namesakes.iter().map(|it| it.api_resource().api_version.as_str());
         return refuse("apiVersion", api_version, versions.collect());
     }

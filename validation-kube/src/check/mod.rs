@@ -8,7 +8,7 @@ mod metadata;
 mod object;
 mod output;
 mod problem;
-mod schema;
+pub(crate) mod schema;
 mod sets;
 mod sources;
 mod status;

@@ -1,7 +1,5 @@
 //! One object's way from its manifest to a verdict.
 
-use std::collections::HashSet;
-
 use serde_json::Value as Json;
 use validation_runtime::{Error, FieldPath, Operation, Report, Segment};
 
@@ -89,7 +87,7 @@ impl<'a> Manifest<'a> {
             misfits.extend(status::replicas(self.kind, operation, &self.json));
             let stored = stored.as_ref().map(Json::to_string);
             warnings = self.by_type(scheme, operation, stored.as_deref(), &misfits);
-            self.refuse_anew(misfits);
+            self.refuse(schema::beside(self.fit.errors.iter().map(|it| &it.error), misfits));
         }
         if self.fit.errors.is_empty() && warnings.is_empty() {
             return Judged::default();
@@ -180,16 +178,6 @@ impl<'a> Manifest<'a> {
 
     fn refuse(&mut self, errors: impl IntoIterator<Item = Error>) {
         self.fit.errors.extend(errors.into_iter().map(|it| Problem::at_its_field(self.node, it)));
-    }
-
-    /// Leaves out a keyword's error at a field that is refused already, and a rule's that is a repeat.
-    fn refuse_anew(&mut self, mut errors: Vec<Error>) {
-        let gist = |it: &Error| {
-            (it.field().to_string(), (it.origin() == Some("cel")).then(|| it.detail().to_owned()))
-        };
-        let known: HashSet<_> = self.fit.errors.iter().map(|it| gist(&it.error)).collect();
-        errors.retain(|it| !known.contains(&gist(it)));
-        self.refuse(errors);
     }
 
     /// Inside a sensitive value, the key may be a piece of the secret.

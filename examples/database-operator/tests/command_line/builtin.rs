@@ -58,6 +58,17 @@ fn each_kind_has_its_own_rules_for_names_and_the_others_are_skipped() {
 }
 
 #[test]
+fn a_version_that_kubernetes_has_removed_is_refused() {
+    for version in ["apps/v1beta1", "extensions/v1beta1"] {
+        let manifest = format!("apiVersion: {version}\nkind: Deployment\nmetadata: {{name: a}}\n");
+        assert_eq!(
+            check_with(&["--builtin"], manifest),
+            found(1, &["1:13 apiVersion NotSupported"])
+        );
+    }
+}
+
+#[test]
 fn a_secret_is_never_shown() {
     for data in ["data: {key: hunter2}", "stringData: {a/b: hunter2}", "stringDate: {key: hunter2}"]
     {
@@ -74,6 +85,7 @@ fn a_database_has_the_rules_of_what_it_embeds() {
         with("podTemplate: {spec: {containers: [{name: db, env: [{name: TZ, value: UTC}]}]}}"),
         found(0, &[])
     );
+    assert_eq!(with("podTemplate: {spec: {nodeSelector: {disk: ssd}}}"), found(0, &[]));
     assert_eq!(
         with("podTemplate: {spec: {containers: [], dnsPolicy: Cluster}}"),
         found(1, &["23:51 spec.podTemplate.spec.dnsPolicy NotSupported"])

@@ -7,9 +7,9 @@ mod outline;
 mod rules;
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-pub(super) use outline::Outline;
+pub(crate) use outline::Outline;
 use serde_json::Value as Json;
 use validation_cel::{Budget, Identity};
 use validation_language::tags::Quorum;
@@ -19,7 +19,7 @@ use super::conform::{Turn, mismatch};
 use super::problem::MAX_PROBLEMS;
 
 /// Ratchets as the API server does. The errors may quote a secret.
-pub(super) fn check(
+pub(crate) fn check(
     outline: &Outline,
     new: &Json,
     old: Option<&Json>,
@@ -36,6 +36,19 @@ pub(super) fn check(
         walk.errors.append(&mut walk.repeats);
     }
     walk.errors
+}
+
+/// Those of `errors` that say more than the `known` ones, which tags and serde gave.
+pub(crate) fn beside<'e>(
+    known: impl Iterator<Item = &'e Error>,
+    mut errors: Vec<Error>,
+) -> Vec<Error> {
+    let gist = |it: &Error| {
+        (it.field().to_string(), (it.origin() == Some("cel")).then(|| it.detail().to_owned()))
+    };
+    let known: HashSet<_> = known.map(gist).collect();
+    errors.retain(|it| !known.contains(&gist(it)));
+    errors
 }
 
 #[derive(Default)]

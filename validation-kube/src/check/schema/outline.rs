@@ -12,7 +12,7 @@ use crate::check::conform::ENVELOPE;
 use crate::model::{self, Place, Schema, Settings, Shape, Step};
 
 /// What the API server asks of one value.
-pub(in crate::check) struct Outline {
+pub(crate) struct Outline {
     /// As a message names it. Empty for any type.
     pub(super) type_name: String,
     pub(super) format: String,

@@ -11,7 +11,7 @@ use crate::export::Obstacle;
 use crate::export::cel::{Dialect, Expr, FALSE, TRUE, constant, cost, word};
 use crate::export::render::{Ratchet, Renderer, Scope, Value};
 use crate::export::site::Site;
-use crate::model::{Constraint, Place, Schema, Step};
+use crate::model::{Constraint, Missing, Place, Schema, Step};
 
 #[derive(Clone)]
 pub(super) struct Anchor<'a> {
@@ -89,7 +89,41 @@ impl<'a> Anchor<'a> {
             && shape.hidden.is_none()
             && anchor.place.to_string() != "metadata";
         // A type can read its own default, whatever that is.
-        (is_visible && (constraint.source.is_type() || anchor.suits(constraint))).then_some(anchor)
+        let suits = || {
+            constraint.source.is_type()
+                || anchor.is_on_the_way(constraint)
+                || anchor.suits(constraint)
+        };
+        (is_visible && suits()).then_some(anchor)
+    }
+
+    /// Whether it plainly suits, which spares rendering a deep rule at every level above it: the
+    /// rule reads only the new values inside it, and nothing takes its place when it is missing.
+    fn is_on_the_way(&self, constraint: &Constraint) -> bool {
+        let is_inside =
+            |place: &Place| place.is_within(&self.place) && !self.place.is_within(place);
+        let is_plain = |step: &Step| !step.picks() && !matches!(step, Step::Variant { .. });
+        let is_then_empty =
+            self.value.shape.is_collection() && self.value.shape.missing() == Missing::Unset;
+        let it = (!self.value.defaulted || is_then_empty)
+            && self.value.schema.default().is_none()
+            && !self.value.has_unknown_default()
+            && !constraint.test.is_transition()
+            && !constraint.is_approximate
+            && constraint.conditions.is_empty()
+            && constraint.gates.iter().all(|gate| gate.conditions.is_empty())
+            && constraint.subject.steps().all(is_plain)
+            && constraint.places().into_iter().chain([&constraint.subject]).all(is_inside);
+        if it && std::env::var("VERIFY").is_ok() {
+            assert!(
+                self.suits(constraint),
+                "VERIFY {} {} {}",
+                self.place,
+                constraint.subject,
+                constraint.source.written
+            );
+        }
+        it
     }
 
     fn suits(&self, constraint: &Constraint) -> bool {

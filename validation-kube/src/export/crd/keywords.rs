@@ -8,10 +8,10 @@ use validation_runtime::describe::{Argument, Literal};
 
 use super::anchor::{Anchor, anchors};
 use super::{enums, push};
-use crate::export::cel::{Dialect, FALSE, TRUE, constant};
+use crate::export::cel::{Dialect, FALSE, TRUE, constant, word};
 use crate::export::render::{Renderer, Scope, Value};
 use crate::model::schema::node_at;
-use crate::model::{Constraint, Guard, Identity, Kind, Place, Scalar, Step, Test};
+use crate::model::{Constraint, Guard, Identity, Kind, Place, Scalar, Schema, Step, Test};
 
 /// The longest quantity, duration or time. Tags cannot bound these, and CEL's cost needs a bound.
 const MAX_SPELLING: u64 = 128;
@@ -64,6 +64,15 @@ pub(super) fn add(
     edits.is_some()
 }
 
+/// Whether it is of a sort that keywords have, under no guard but a gate of its own.
+pub(super) fn may_say(constraint: &Constraint) -> bool {
+    let is_gate =
+        |guard: Guard| matches!(guard, Guard::Set(place) if place.is_within(&constraint.subject));
+    matches!(constraint.test, Test::Value(..) | Test::Unique(_) | Test::Part(Part::Keyword(_)))
+        && !constraint.test.is_transition()
+        && constraint.guards().all(is_gate)
+}
+
 /// A value, and keywords for its node.
 type Edit = (Place, Json);
 
@@ -74,12 +83,7 @@ fn on_subject(
     turn: Turn,
 ) -> Option<Edit> {
     let Constraint { subject, test, .. } = constraint;
-    // The only guard that keywords can honour is the subject's own gate.
-    let is_gate = |guard: Guard| matches!(guard, Guard::Set(place) if place.is_within(subject));
-    if !constraint.guards().all(is_gate)
-        || test.is_transition()
-        || super::secrets::is_quoted(constraint)
-    {
+    if !may_say(constraint) || super::secrets::is_quoted(constraint) {
         return None;
     }
     // A keyword for numbers passes strings, and the reverse.
@@ -89,9 +93,10 @@ fn on_subject(
     let anchor = |constraint| {
         anchors(schema, constraint, dialect).pop().filter(|anchor| anchor.place == place)
     };
-    let gated = anchor(constraint).filter(|anchor| turn >= Turn::of(constraint, anchor))?;
+    let node = Schema(schema).at(&place);
     let keywords =
-        keywords(test, &Value { shape: subject.shape().clone(), ..gated.value.clone() })?;
+        keywords(test, &Value::new(dialect, subject.shape().clone(), node, word("self")))?;
+    let gated = anchor(constraint).filter(|anchor| turn >= Turn::of(constraint, anchor))?;
     let ungated = Constraint { conditions: Vec::new(), gates: Vec::new(), ..constraint.clone() };
     let unset = constant(gated.value.zero().unwrap_or_default());
     let keeps_unset = || {

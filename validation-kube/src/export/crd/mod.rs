@@ -110,8 +110,15 @@ fn cannot_be_bounded(place: &Place, loss: &Loss) -> Option<Obstacle> {
 /// counted on, so then all starts anew.
 fn settle(schema: &Json, constraints: &[Constraint], dialect: Dialect) -> (Json, Vec<Outcome>) {
     let mut kept = Vec::from_iter(constraints.iter().flat_map(|it| pieces(it.clone(), dialect)));
-    let mut refused = Vec::new();
+    // Kubernetes' own rules get no CEL, and most cannot be a keyword.
+    let is_hopeless = |it: &&Constraint| it.source.is_native() && !keywords::may_say(it);
+    let mut refused = Vec::from_iter(
+        kept.iter()
+            .filter(is_hopeless)
+            .map(|it| (it.source.clone(), Err(Obstacle::BuiltIn.into()))),
+    );
     loop {
+        kept.retain(|it| refused.iter().all(|refused: &Outcome| refused.0 != it.source));
         let mut attempt = with_metadata(schema);
         let (placed, failures): (Vec<_>, Vec<_>) =
             place(&mut attempt, &kept, dialect).into_iter().partition(|it| it.1.is_ok());
@@ -120,7 +127,6 @@ fn settle(schema: &Json, constraints: &[Constraint], dialect: Dialect) -> (Json,
         if placed.iter().all(|it| is_kept(&it.0)) {
             return (without_metadata(attempt, schema), [placed, refused].concat());
         }
-        kept.retain(|it| is_kept(&it.source));
     }
 }
 
@@ -132,7 +138,8 @@ fn unchecked_default(constraint: &Constraint, schema: Schema) -> Option<Loss> {
             && schema.at(&it).default().is_none()
             && !it.step().field().is_some_and(|name| schema.at(&it.parent()).guarantees(name))
     };
-    (!constraint.source.is_type() && way.any(is_unknown)).then(|| Obstacle::UnknownDefault.into())
+    let is_exempt = constraint.source.is_type() || constraint.source.is_native();
+    (!is_exempt && way.any(is_unknown)).then(|| Obstacle::UnknownDefault.into())
 }
 
 fn place(schema: &mut Json, constraints: &[Constraint], dialect: Dialect) -> Vec<Outcome> {

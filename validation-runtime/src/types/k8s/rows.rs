@@ -6,7 +6,7 @@
 use validation_language::name_id;
 
 #[cfg(feature = "describe")]
-use crate::describe::{Body, Builder, Describe, Field, Type};
+use crate::describe::{Body, Builder, DefaultValue, Describe, Field, Literal, Type, Unrecorded};
 use crate::value::Label;
 use crate::walk::Step;
 
@@ -103,5 +103,16 @@ pub(super) fn field<T, F: Describe>(
 ) -> Field {
     let ty = F::describe(builder);
     let defaulted = !matches!(ty, Type::Optional(_) | Type::Time);
-    Field { defaulted, ..builder.field(name, rust_name, ty, Vec::new()) }
+    let default = match ty {
+        Type::List(_) | Type::Map { .. } => Some(DefaultValue::Unset),
+        Type::String => Some(DefaultValue::Single(Literal::String(String::new()))),
+        Type::Integer => Some(DefaultValue::Single(Literal::Integer(0))),
+        Type::Bool => Some(DefaultValue::Single(Literal::Bool(false))),
+        _ => None,
+    };
+    Field {
+        defaulted,
+        default: Unrecorded(default),
+        ..builder.field(name, rust_name, ty, Vec::new())
+    }
 }
