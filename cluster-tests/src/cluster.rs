@@ -246,7 +246,8 @@ pub(crate) fn difference(a: &Value, b: &Value) -> Option<String> {
     let within = |key: &dyn Display, a, b| Some(format!(".{key}{}", difference(a, b)?));
     match (a, b) {
         (Value::Object(x), Value::Object(y)) => {
-            x.keys().chain(y.keys()).find_map(|key| within(key, &a[key], &b[key]))
+            let added = y.keys().filter(|key| !x.contains_key(*key));
+            x.keys().chain(added).find_map(|key| within(key, &a[key], &b[key]))
         }
         (Value::Array(x), Value::Array(y)) if x.len() == y.len() => {
             (0..x.len()).find_map(|index| within(&index, &a[index], &b[index]))

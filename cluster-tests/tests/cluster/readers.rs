@@ -59,7 +59,7 @@ fn words(all: &str) -> Vec<Value> {
 async fn the_crd_takes_a_value_if_its_type_reads_it() {
     let resource = Resource::of::<Narrow>("narrow");
     let left_out = brief(&resource.exporter(Route::Crd).crd().unwrap().unexported);
-    assert_eq!(left_out, ["spec.millis minimum Converted", "spec.millis type Converted"]);
+    assert_eq!(left_out, ["spec.millis minimum Converted", "spec.millis type Reader"]);
     let cluster = Cluster::new(&resource).await;
     cluster.enforce(&json!({"spec": {"size": -1}})).await;
     let addresses = "|1.2.3.4|01.2.3.4|1.2.3|256.0.0.1|1.2.3.4\n|::|::1|::ffff:1.2.3.4|::01.2.3.4|1::2::3|\

@@ -158,7 +158,7 @@ async fn no_answer_quotes_a_secret() {
         object["spec"]["set"] = object["spec"].get("set").cloned().unwrap_or(json!(["7391"]));
         for (route, stored) in Route::ALL.into_iter().zip(&stored) {
             let update = cluster.try_update(route, stored, &object, "").await;
-            if route == Route::Crd && update.accepted {
+            if route == Route::Crd && update.accepted && object["spec"]["host"].is_null() {
                 faults.push(format!("{route:?} took {object}"));
             }
             for answer in [cluster.try_create(route, &object).await, update] {
@@ -174,4 +174,13 @@ async fn no_answer_quotes_a_secret() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn what_cannot_be_said_without_quoting_is_listed() {
+    let export = Resource::of::<Vault>("vault").exporter(Route::Crd).crd().unwrap();
+    assert_eq!(
+        crate::brief(&export.unexported),
+        ["spec.host format Cost", "spec.merged type Reader", "spec.share maximum Warning"]
+    );
 }

@@ -1,6 +1,9 @@
 //! Works out, as an expression is built, what needs no object to be known.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use validation_language::pattern::{self, Regex};
 
 use super::{FALSE, NULL, TRUE, all, any, count};
 use crate::tree::Infix::{Equal, In, NotEqual};
@@ -117,6 +120,15 @@ fn is_condition(expr: &Expr) -> bool {
     )
 }
 
+/// An export tries the same few patterns on thousands of defaults, so each is compiled once.
+fn is_match(text: &str, source: &str) -> Option<bool> {
+    thread_local!(static COMPILED: RefCell<HashMap<String, Option<Regex>>> = RefCell::default());
+    COMPILED.with_borrow_mut(|all| {
+        let regex = all.entry(source.to_owned()).or_insert_with(|| pattern::compile(source).ok());
+        Some(regex.as_ref()?.is_match(text))
+    })
+}
+
 /// The result of an operation on constants, if it is a literal or a part of one of them.
 fn evaluate(op: &Op, args: &[Expr]) -> Option<Expr> {
     let entry = |entries: &[Expr], key: &Expr| {
@@ -134,6 +146,10 @@ fn evaluate(op: &Op, args: &[Expr]) -> Option<Expr> {
             entry(entries, &(&*it.field).into())
         }
         (Op::Index, [Expr::Apply(Op::Map, entries, _), key]) => entry(entries, key),
+        (Op::Method(name), [text, pattern]) if &**name == "matches" => {
+            let (Some(text), Some(pattern)) = (text.text(), pattern.text()) else { return None };
+            is_match(text, pattern).map(Expr::from)
+        }
         _ => {
             let rule = Rule {
                 source: "".into(),

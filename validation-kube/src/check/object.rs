@@ -84,7 +84,8 @@ impl<'a> Manifest<'a> {
             self.refuse([Error::too_long("", detail)]);
         } else {
             let mut misfits = self.by_schema(scheme, stored.as_ref());
-            misfits.extend(status::replicas(self.kind, operation, &self.json));
+            let replicas = status::replicas(self.kind, operation, &self.json);
+            misfits.extend(schema::beside(misfits.iter(), replicas));
             let stored = stored.as_ref().map(Json::to_string);
             warnings = self.by_type(scheme, operation, stored.as_deref(), &misfits);
             self.refuse(schema::beside(self.fit.errors.iter().map(|it| &it.error), misfits));

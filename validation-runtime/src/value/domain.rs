@@ -14,7 +14,7 @@ pub struct Quantity;
 pub struct Duration;
 pub struct Time;
 /// A value with a name but no literal form, such as a UUID.
-#[cfg_attr(not(feature = "uuid"), expect(dead_code))]
+#[cfg_attr(not(feature = "uuid"), allow(dead_code))]
 pub struct Identifier<T>(PhantomData<T>);
 /// The struct or enum `T`, with the rules of `L`.
 pub struct Named<T, L>(PhantomData<(T, L)>);

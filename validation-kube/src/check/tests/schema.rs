@@ -197,7 +197,11 @@ fn an_error_in_a_set_points_at_the_item_as_it_was_written() {
 fn audit_counts_what_only_the_schema_refuses() {
     let mut tally = crate::audit::Tally::new(&SCHEME, Operation::new());
     let brokers = [("spec.replicas", 3), ("spec.replicas", 101), ("spec.quorum", 4)]
-        .map(|(path, value)| edited("Broker", path, json!(value)));
+        .map(|(path, value)| edited("Broker", path, json!(value)))
+        .map(|mut broker| {
+            broker["metadata"]["namespace"] = json!("shop");
+            broker
+        });
     crate::audit::read_list(json!({"items": brokers}).to_string().as_bytes(), &mut tally).unwrap();
     let report = tally.to_string();
     for line in ["2 of 3 objects", "1  spec.replicas: maximum", "4: needs more replicas"] {

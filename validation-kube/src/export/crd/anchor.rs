@@ -87,7 +87,7 @@ impl<'a> Anchor<'a> {
             Self { place: constraint.subject.prefix(self.place.depth() + 1), value, paired, count };
         let is_visible = anchor.value.schema.is_typed()
             && shape.hidden.is_none()
-            && anchor.place.to_string() != "metadata";
+            && !(self.place.steps().all(Step::stays) && step.field() == Some("metadata"));
         // A type can read its own default, whatever that is.
         let suits = || {
             constraint.source.is_type()
@@ -105,7 +105,7 @@ impl<'a> Anchor<'a> {
         let is_plain = |step: &Step| !step.picks() && !matches!(step, Step::Variant { .. });
         let is_then_empty =
             self.value.shape.is_collection() && self.value.shape.missing() == Missing::Unset;
-        let it = (!self.value.defaulted || is_then_empty)
+        (!self.value.defaulted || is_then_empty)
             && self.value.schema.default().is_none()
             && !self.value.has_unknown_default()
             && !constraint.test.is_transition()
@@ -113,17 +113,7 @@ impl<'a> Anchor<'a> {
             && constraint.conditions.is_empty()
             && constraint.gates.iter().all(|gate| gate.conditions.is_empty())
             && constraint.subject.steps().all(is_plain)
-            && constraint.places().into_iter().chain([&constraint.subject]).all(is_inside);
-        if it && std::env::var("VERIFY").is_ok() {
-            assert!(
-                self.suits(constraint),
-                "VERIFY {} {} {}",
-                self.place,
-                constraint.subject,
-                constraint.source.written
-            );
-        }
-        it
+            && constraint.places().into_iter().chain([&constraint.subject]).all(is_inside)
     }
 
     fn suits(&self, constraint: &Constraint) -> bool {

@@ -7,7 +7,7 @@ use validation_cel::Rule;
 use super::enums::as_pattern;
 use crate::export::cel::Dialect;
 use crate::model::schema::{RULES, each_node, node_at};
-use crate::model::{Constraint, Place, Schema, Source, Test};
+use crate::model::{Constraint, Place, Schema, Source, Step, Test};
 
 const LIST_TYPE: [&str; 2] = ["x-kubernetes-list-map-keys", "x-kubernetes-list-type"];
 const QUOTING: [&str; 12] = [
@@ -35,7 +35,9 @@ pub(super) fn take_keywords(schema: &mut Json, places: &[Place]) -> Vec<Constrai
     let mut taken = Vec::new();
     // Children come first, so that what is left below a place is what the model cannot name.
     for place in places.iter().rev().filter(|it| it.is_sensitive() || it.shape().holds_secret()) {
-        let Some(node) = node_at(schema, place) else { continue };
+        // A variant without a field shares the node of its enum, whose keywords are about them all.
+        let is_own = !matches!(place.step(), Step::Variant { field: None, .. });
+        let Some(node) = node_at(schema, place).filter(|_| is_own) else { continue };
         if !place.is_sensitive() {
             node.get_mut(RULES)
                 .and_then(Json::as_array_mut)

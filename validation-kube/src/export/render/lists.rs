@@ -80,7 +80,10 @@ pub(super) fn naming_repeat(message: &str, list: &Value, identity: &Identity) ->
     let worded = |item: Expr| {
         let parts = paths.iter().map(|path| {
             let part = list.element(shape, item.clone()).at(path);
-            part.is_some().choose(part.read(|it| it.text().through("string")), constant("unset"))
+            // After `filter` the estimator knows no bound, and would price `string` on a string by that.
+            let is_text = part.schema.type_name() == "string";
+            let text = |it: &Value| if is_text { it.text() } else { it.text().through("string") };
+            part.is_some().choose(part.read(text), constant("unset"))
         });
         constant(template.as_str()).call("format", [Op::List.of(parts)])
     };
