@@ -153,7 +153,12 @@ pub static RARE: &[Leaf] = &[
         relations: ORDER,
         ..LEAF
     },
-    Leaf { own: r#"format = "byte""#, values: r#""YWI=", "YWJ=", "+/+/", "YWI""#, ..LEAF },
+    Leaf {
+        own: r#"format = "byte""#,
+        bound: "max_bytes = 4",
+        values: r#""YWI=", "YWJ=", "+/+/", "YWI", "YWJjZGU=""#,
+        ..LEAF
+    },
     Leaf {
         types: &["IntOrString"],
         bound: "if_string(max_length = 16)",

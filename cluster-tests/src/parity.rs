@@ -129,6 +129,9 @@ pub async fn compare(resource: &Resource, seeds: &[Value], count: usize) -> Tall
             }
         }
     }
+    if !tally.missed.is_empty() || !mismatches.is_empty() {
+        crd.summary().iter().for_each(|entry| println!("{} leaves out {entry}", resource.name));
+    }
     mismatches.sort_by_key(String::len);
     let shortest = mismatches[..mismatches.len().min(3)].join("\n");
     assert!(
@@ -192,9 +195,10 @@ impl Coverage {
         reasons.min_by_key(|(_, why)| matches!(why, Obstacle::Rust | Obstacle::Converted))
     }
 
-    /// Only a conversion may fail unseen, and the export must have said so.
+    /// The export must have listed what the type demands: a conversion, or the width of a secret.
     fn excuses_unreadable(&self, why: &serde_json::Error) -> bool {
-        why.to_string().contains("cannot convert") && self.sites.iter().any(|it| it.0.tag == "type")
+        let tag = if why.to_string().contains("cannot convert") { "type" } else { "maximum" };
+        self.sites.iter().any(|(site, why)| site.tag == tag && site.id.is_none() && why.is_some())
     }
 
     /// The error's tag and why it is left out, at the nearest of the places that have that tag.

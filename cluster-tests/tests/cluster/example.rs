@@ -24,9 +24,18 @@ async fn gives_one_verdict() {
     running["status"] =
         json!({"observedGeneration": 2, "replicas": 3, "readyReplicas": 2, "conditions": [ready]});
     let seeds = [valid(), invalid(), running];
-    compare(&Resource::of::<v1::Database>("database"), &seeds, 1500).await;
-    compare(&Resource::of::<v1::Database>("pooled").enable(&[CONNECTION_POOLING]), &seeds, 500)
-        .await;
+    compare(&own_fields("database"), &seeds, 1000).await;
+    compare(&own_fields("pooled").enable(&[CONNECTION_POOLING]), &seeds, 300).await;
+}
+
+/// Writes nothing into the embedded types, whose rules `tests/builtin` compares.
+fn own_fields(name: &str) -> Resource {
+    let mut resource = Resource::of::<v1::Database>(name);
+    let mut menu = resource.schema().clone();
+    let fields = menu["properties"]["spec"]["properties"].as_object_mut().unwrap();
+    fields.retain(|name, _| !["logClaim", "podTemplate"].contains(&name.as_str()));
+    resource.menu = Some(menu);
+    resource
 }
 
 #[tokio::test]

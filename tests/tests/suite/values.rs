@@ -84,3 +84,11 @@ fn limits_that_meet_leave_one_value() {
     );
     assert_eq!(create::<Exact>(r#"["1Gi","3600s"]"#), OK);
 }
+
+#[test]
+fn max_bytes_counts_what_base64_stands_for() {
+    #[derive(Validate)]
+    struct Key(#[k8s(format = "byte", max_bytes = 4)] &'static str);
+    let verdicts = ["", "YWJj", "YWJjZA==", "YWJjZGU="].map(|it| Key(it).validate().is_ok());
+    assert_eq!(verdicts, [true, true, true, false]);
+}

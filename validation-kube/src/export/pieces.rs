@@ -2,6 +2,7 @@
 
 use validation_language::Stage;
 use validation_language::formats::{Format, Part};
+use validation_language::parse::Unit;
 use validation_language::tags::ValueTag::{
     self, MaxLength, Neq, NoModify, NoSet, NoUnset, NotPattern, Pattern,
 };
@@ -10,7 +11,7 @@ use validation_runtime::Reason;
 use validation_runtime::describe::{Argument, Literal};
 
 use super::cel::{Dialect, function};
-use crate::model::{Constraint, Scalar, Step, Test};
+use crate::model::{Constraint, Step, Test};
 
 pub(super) fn pieces(constraint: Constraint, dialect: Dialect) -> Vec<Constraint> {
     let subject = &constraint.subject;
@@ -20,14 +21,13 @@ pub(super) fn pieces(constraint: Constraint, dialect: Dialect) -> Vec<Constraint
         Test::Value(ValueTag::Format, Argument::Text(name)) => {
             of_format(name, &constraint, dialect)
         }
-        // No string has more characters than bytes, and other rules may need the bound.
-        Test::Value(ValueTag::MaxBytes, size)
-            if dialect.is_crd
-                && constraint.conditions.is_empty()
-                && !constraint.is_worded
-                && subject.shape().scalar() == Some(Scalar::Text) =>
+        // It bounds the characters too, and other rules may need that.
+        Test::Value(ValueTag::MaxBytes, Argument::Size(bytes))
+            if dialect.is_crd && constraint.conditions.is_empty() && !constraint.is_worded =>
         {
-            vec![Test::Value(MaxLength, size.clone()), constraint.test.clone()]
+            let is_base64 = subject.shape().unit() == Some(Unit::Bytes);
+            let characters = if is_base64 { bytes.div_ceil(3).saturating_mul(4) } else { *bytes };
+            vec![Test::Value(MaxLength, Argument::Size(characters)), constraint.test.clone()]
         }
         // The one function of a `Condition` only reports as `required` what `neq` can check.
         Test::Custom(name) if name == "not_zero_time" && constraint.source.is_built_in() => {

@@ -245,10 +245,22 @@ impl Shape {
 
     /// Whether it is, or can hold, anything `sensitive`.
     pub fn holds_secret(&self) -> bool {
+        self.holds(&|it| it.sensitive)
+    }
+
+    /// Whether it is, or can hold, a Rust type that reads several strings as one value, as a URL does.
+    pub fn has_spellings(&self) -> bool {
+        self.holds(&|it| {
+            it.scalar() == Some(Scalar::Text)
+                && !matches!(it.reader.as_deref(), None | Some("char" | "Ipv4Addr"))
+        })
+    }
+
+    fn holds(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         let members = self.members().iter().chain(self.variants().iter().map(|it| &it.content));
         let mut parts = members.map(|member| &member.shape).chain(self.element());
-        self.sensitive
-            || (self.hidden != Some(Opacity::Recursive) && parts.any(|part| part.holds_secret()))
+        test(self)
+            || (self.hidden != Some(Opacity::Recursive) && parts.any(|part| part.holds(test)))
     }
 
     /// What it is, in a word for people.

@@ -196,6 +196,7 @@ fn refuse_count(scope: Scope, quorum: Quorum, members: &[Member]) {
         aside: has_any.then_some(aside),
         ..Finding::new(Reason::Invalid, quorum.origin())
     };
+    let quorum = if scope.facts.has(Flow::PARTIAL) { Quorum::AtMostOne } else { quorum };
     scope.report(finding, format_args!("{}", quorum.demand(joined(in_force.map(name), ", "))));
 }
 

@@ -7,7 +7,7 @@ use crate::Reason;
 use crate::error::Shown;
 use crate::kinds::list::ListKind;
 use crate::kinds::map::MapKind;
-use crate::kinds::text::Str;
+use crate::kinds::text::{AsBytes, Str};
 use crate::value::{Collection, Kind, Rule, Site, Slot};
 use crate::walk::{Finding, Flow, Scope};
 
@@ -37,6 +37,14 @@ impl BytesKind for Str {
 
 #[derive(Clone, Copy)]
 pub struct MinLength(pub usize);
+
+#[diagnostic::do_not_recommend]
+impl BytesKind for Str<AsBytes> {
+    #[inline]
+    fn size(leaf: &str) -> usize {
+        leaf.trim_end_matches('=').len() * 3 / 4
+    }
+}
 
 impl<S: Site<Kind: TextKind>> Rule<S> for MinLength {
     #[cfg_attr(not(debug_assertions), inline(always))]

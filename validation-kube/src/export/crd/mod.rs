@@ -58,6 +58,7 @@ pub(super) fn export(
     enums::accept_null(schema);
     let (mut enforced, advisory): (Vec<_>, Vec<_>) =
         constraints.into_iter().partition(|it| it.stage == Stage::Enforced);
+    readers::bound_sets(schema, &enforced);
     let failures =
         |attempt: &(Json, Vec<Outcome>)| attempt.1.iter().filter(|it| it.1.is_err()).count();
     let mut best = settle(schema, &enforced, dialect);
@@ -100,7 +101,6 @@ fn cannot_be_bounded(place: &Place, loss: &Loss) -> Option<Obstacle> {
     let obstacle = match place.shape() {
         _ if loss.obstacle != Obstacle::Unbounded => return None,
         _ if place.has_secret_path() => Obstacle::SecretKeys,
-        shape if shape.list().is_some_and(|it| it.is_rust_set) => Obstacle::Repeats,
         shape => shape.hidden?.into(),
     };
     loss.detail.split(", ").any(|path| path == place.to_string()).then_some(obstacle)

@@ -3,7 +3,9 @@
 use serde_json::{Value as Json, json};
 use validation_language::formats::Format;
 use validation_language::parse::Unit;
-use validation_language::tags::ValueTag::{self, MaxLength, Maximum, Minimum, Neq, Pattern};
+use validation_language::tags::ValueTag::{
+    self, MaxItems, MaxLength, Maximum, Minimum, Neq, Pattern,
+};
 use validation_runtime::describe::{Argument, Literal};
 
 use super::keywords::merge;
@@ -21,6 +23,7 @@ const JIFF_TIME: &str = concat!(
 const BASE64: &str =
     "^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]([AQgw]=|[A-Za-z0-9+/][AEIMQUYcgkosw048])=)?$";
 const UUID: &str = "^([0-9A-Fa-f]{32}|[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12})$";
+const SPARE_REPEATS: u64 = 16;
 const PORT: &str = r"0*([1-5]?\d{1,4}|6[0-4]\d{3}|65[0-4]\d\d|655[0-2]\d|6553[0-5])";
 
 /// What the type of the value at `place` demands, if `schema` describes the object.
@@ -93,6 +96,21 @@ pub(super) fn bound_widths(schema: &mut Json) {
         };
         merge(node, &limits);
     });
+}
+
+/// A Rust set may be sent with repeats, so its `max_items` is a rule. That needs a bound for its
+/// cost, as do the set's other rules.
+pub(super) fn bound_sets(schema: &mut Json, constraints: &[Constraint]) {
+    for constraint in constraints.iter().filter(|it| it.conditions.is_empty()) {
+        if let Test::Value(MaxItems, Argument::Size(most)) = constraint.test
+            && constraint.subject.shape().list().is_some_and(|it| it.is_rust_set)
+            && !constraint.subject.has_secret_path()
+            && !constraint.subject.steps().any(Step::picks)
+            && let Some(node) = node_at(schema, &constraint.subject)
+        {
+            merge(node, &json!({"maxItems": most.min(u32::MAX.into()) * 2 + SPARE_REPEATS}));
+        }
+    }
 }
 
 /// Makes the times that `constraint` reads refuse `t` and `z`. The API server fails every rule that

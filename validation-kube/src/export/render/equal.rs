@@ -140,7 +140,11 @@ impl Value<'_> {
             _ if self.has_unlisted_parts() => Obstacle::Opaque.into(),
             _ if self.selection.is_some() => self.is_written_as(other),
             Kind::Unit => TRUE,
-            _ if self.is_plain() && self.present == TRUE && other.present == TRUE => {
+            _ if self.is_plain()
+                && !self.shape.has_spellings()
+                && self.present == TRUE
+                && other.present == TRUE =>
+            {
                 self.is_written_as(other)
             }
             Kind::Scalar(_) => self.same_scalar(other),
@@ -173,7 +177,18 @@ impl Value<'_> {
     }
 
     fn same_scalar(&self, other: &Self) -> Expr {
+        let through = |name| [self, other].map(|it| it.text().through(name));
         match self.shape.unit() {
+            None if self.shape.has_spellings() => match self.shape.reader.as_deref() {
+                Some("IpAddr" | "Ipv6Addr") => {
+                    let [a, b] = through("ip");
+                    self.text().equals(other.text()) | (all(through("isIP")) & a.equals(b))
+                }
+                Some("uuid::Uuid") => {
+                    self.text().call("lowerAscii", []).equals(other.text().call("lowerAscii", []))
+                }
+                _ => Obstacle::Opaque.into(),
+            },
             Some(Unit::Bytes) => {
                 self.text().equals(other.text())
                     | same_but_for_spare_bits(self.text(), other.text())
@@ -235,6 +250,7 @@ impl Value<'_> {
         }
         if self.element(&list.item, TRUE).is_plain()
             && list.item.scalar().is_some()
+            && !list.item.has_spellings()
             && !self.dialect.is_crd
         {
             return function("sets.equivalent", [self.wire.clone(), other.wire.clone()]);

@@ -23,7 +23,14 @@ fn are_copies<'a>(a: &Value<'a>, b: &Value<'a>, list: &Value, identity: &Identit
 }
 
 fn is_single<'a>(item: &Value<'a>, list: &Value<'a>, identity: &Identity) -> Expr {
-    list.each(Macro::ExistsOne, |other| are_copies(item, &other, list, identity))
+    let is_copy = |other: &Value<'a>| are_copies(item, other, list, identity);
+    match list.shape.list() {
+        // A Rust set keeps one of several equal items.
+        Some(set) if set.is_rust_set => {
+            list.each(Macro::All, |other| !is_copy(&other) | item.equals(&other))
+        }
+        _ => list.each(Macro::ExistsOne, |other| is_copy(&other)),
+    }
 }
 
 /// Whether each item has one copy, or is `allowed` its others.
@@ -141,7 +148,8 @@ pub(super) fn is_subset<'a>(these: &Value<'a>, those: &Value<'a>, repairs: bool)
     let Some(list) = these.shape.list() else {
         return these.read(|map| map.wire.clone().each(Macro::All, |key| those.holds(key)));
     };
-    if these.is_identified_by_server() {
+    let is_exact = !list.item.has_spellings();
+    if is_exact && these.is_identified_by_server() {
         // The server adds such lists by their items' identity, in linear time.
         return these.read(|a| {
             those.read(|b| {
@@ -153,7 +161,7 @@ pub(super) fn is_subset<'a>(these: &Value<'a>, those: &Value<'a>, repairs: bool)
             })
         });
     }
-    match plain_names(those).zip(plain_names(these)) {
+    match plain_names(those).zip(plain_names(these)).filter(|_| is_exact) {
         Some(names) => function("sets.contains", <[_; 2]>::from(names)),
         None => these.each(Macro::All, |item| {
             those.each(Macro::Exists, |other| item.identifies(&other, list))

@@ -160,7 +160,7 @@ fn within(value: &Value, tag: ValueTag, size: u64) -> Expr {
     let is_least = relation == Relation::AtLeast;
     let measure = |it: &Value| match &it.shape.kind {
         Kind::List(list) if list.is_rust_set => distinct_items(it, is_least && size <= 1).size(),
-        Kind::Scalar(Scalar::Typed(Unit::Bytes)) => it.decoded_size(),
+        _ if it.shape.unit() == Some(Unit::Bytes) => it.decoded_size(),
         _ if it.shape.is_collection() => it.wire.clone().size(),
         _ if counted == Counted::Bytes => it.text().through("bytes").size(),
         _ => it.text().size(),
@@ -180,7 +180,7 @@ fn distinct_items(set: &Value, repeats_are_moot: bool) -> Expr {
         {
             sent
         }
-        Some(item) if !set.dialect.is_crd && set.element(item, TRUE).is_plain() => {
+        Some(item) if set.element(item, TRUE).is_plain() && !item.has_spellings() => {
             let first =
                 |[index, item]: [Expr; 2]| sent.clone().call("indexOf", [item]).equals(index);
             sent.clone().bind(Macro::TransformList, first).each(Macro::Filter, |is_first| is_first)
