@@ -104,6 +104,33 @@ fn key_of(bencher: Bencher, size: usize) {
     time(bencher, size, &Pod { volumes: Keyed(items(size)), mounts: shuffled(size) }, None, true);
 }
 
+/// A benchmark for each list of tags, on valid items, with the number of reserved names for each.
+macro_rules! on_items {
+    ($($name:ident($($tags:tt)*) $reserved:expr;)*) => {$(
+        #[divan::bench(args = SIZES)]
+        fn $name(bencher: Bencher, size: usize) {
+            #[derive(Validate)]
+            struct Holder {
+                #[k8s($($tags)*)]
+                items: Vec<Item>,
+                reserved: Keyed,
+            }
+            let other = |it: Item| Item { name: it.name + "x", ..it };
+            let reserved = Keyed(items(size.saturating_mul($reserved)));
+            let items = shuffled(size).into_iter().map(other).collect();
+            time(bencher, size, &Holder { items, reserved }, None, true);
+        }
+    )*};
+}
+
+on_items! {
+    unique_by(unique_by(caseless(name), value)) 0;
+    total(total(value, maximum = 100_000)) 0;
+    matching(matching(is(value, 1), min_items = 1, each_val(subfield(name, max_length = 63)))) 0;
+    some(when(some(items, is(value, 2)), max_items = 1)) 0;
+    not_key_of(each_val(subfield(name, not_key_of = field(reserved)))) 1;
+}
+
 #[divan::bench(args = SIZES)]
 fn new_first_map_entry(bencher: Bencher, size: usize) {
     let map = |skip| {

@@ -62,6 +62,14 @@ mod formats {
         byte(format = "byte"): "c2VjcmV0", "c2VjcmV0".repeat(8192);
         uuid(format = "k8s-uuid"): "6f1c1f0e-8a53-4b0c-9d43-0c6a4f1b7e21";
         date(format = "date"): "2026-01-01";
+        uri(format = "uri"): "https://example.com/a?b=c", format!("https://example.com/{}", name(4076));
+        hostname(format = "hostname"): "example.com", domain(3) + ".com";
+        email(format = "email"): "ops@example.com", name(64) + "@" + &domain(3);
+        mac(format = "mac"): "00:00:5e:00:53:01";
+        host_port(format = "host-port"): "db.example.com:5432", domain(4) + ":443";
+        semver(format = "semver"): "1.2.3", "10.20.30-rc.1+build.5";
+        cron(format = "k8s-cron"): "@daily", "*/5 0-6 1,15 jan-mar mon";
+        image(format = "image-reference"): "nginx:1.27", format!("example.com:5000/a/b:v1@sha256:{}", "ab".repeat(32));
     }
 }
 

@@ -14,7 +14,7 @@ use super::wrapper::Guard;
 use crate::value::domain::Single;
 use crate::value::presence::Unsettable;
 use crate::value::{Domain, Kind, Site, Slot};
-use crate::walk::{Atom, Finding, Scope, Step, Teller};
+use crate::walk::{Atom, Finding, Flow, Scope, Step, Teller};
 use crate::{FieldPath, Reason};
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! Where the walk stands. A path is a list linked through the stack, rendered only on error.
 
+use std::iter::once_with;
+
 use validation_language::Stage;
 
 use super::{Comparison, Flow, Likeness, Mode, Run, Tell, Teller};
@@ -123,15 +125,24 @@ impl Trail<'_> {
         Teller::words(condition, self.back().filter_map(|it| it.step.segment()).count())
     }
 
-    fn path_of(&self, keeps: impl Fn(&Self) -> bool) -> FieldPath {
+    fn path_of(&self, only_sent: bool) -> FieldPath {
         let mut segments = Vec::with_capacity(4);
-        for trail in self.back().filter(|trail| keeps(trail)) {
-            if let Some(segment) = trail.step.segment() {
-                segments.push(segment);
-            }
-        }
-        segments.reverse();
+        self.add_to(&mut segments, only_sent);
         FieldPath(segments)
+    }
+
+    /// The common segments are made in place, since moving a fresh one stalls the processor.
+    fn add_to(&self, segments: &mut Vec<Segment>, only_sent: bool) {
+        if let Some(parent) = self.parent {
+            parent.add_to(segments, only_sent);
+        }
+        match if let Step::Of(step) = &self.step { *step } else { &self.step } {
+            _ if only_sent && !self.is_sent => {}
+            Step::Stay => {}
+            Step::Field(name) => segments.extend(once_with(|| Segment::Field((*name).into()))),
+            Step::Index(index) => segments.extend(once_with(|| Segment::Index(*index))),
+            step => segments.extend(step.segment()),
+        }
     }
 }
 
@@ -221,10 +232,10 @@ impl<'a> Scope<'a> {
 
     /// Where an error here stands, in what the client sent.
     pub(crate) fn sent_path(&self) -> FieldPath {
-        self.trail.path_of(|trail| trail.is_sent)
+        self.trail.path_of(true)
     }
 
     pub(crate) fn path(&self) -> FieldPath {
-        self.trail.path_of(|_| true)
+        self.trail.path_of(false)
     }
 }
