@@ -77,6 +77,15 @@ macro_rules! table {
             $(#[doc = concat!("`", $name, "`")] $tag),*
         }
 
+        /// Fails the build unless this module has an item with the name of each tag.
+        #[macro_export]
+        macro_rules! expect_every_tag {
+            () => {
+                #[allow(unused_imports)]
+                use self::{$($tag as _),*};
+            };
+        }
+
         impl ValueTag {
             /// Every one of them.
             pub const ALL: &[Self] = &[$(Self::$tag),*];

@@ -42,6 +42,9 @@ pub use crate::value::{
 pub use crate::walk::{Flow, Mode, Step, Teller, Wording};
 pub use crate::{RuleId, Validate};
 
+#[cfg(feature = "regex")]
+validation_language::expect_every_tag!();
+
 #[cfg(feature = "describe")]
 pub mod describe {
     pub use crate::describe::*;

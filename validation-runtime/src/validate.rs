@@ -16,7 +16,7 @@ use Value as Complete;
 ///
 /// Derive it, or see [`validate_as!`](crate::validate_as). The standard library's types have it.
 pub trait Validate: Complete {
-    /// Validates a new object, with every option off.
+    /// Validates a new object, with every feature gate off.
     ///
     /// # Errors
     /// Every rule that the object breaks.
@@ -25,7 +25,7 @@ pub trait Validate: Complete {
         verdict(create(self, &DEFAULT_OPERATION))
     }
 
-    /// Validates a change to the stored object `old`, with every option off.
+    /// Validates a change to the stored object `old`, with every feature gate off.
     ///
     /// # Errors
     /// Every rule that the change breaks. What did not change is never the reason.

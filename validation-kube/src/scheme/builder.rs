@@ -37,7 +37,7 @@ pub enum SetupError {
         flaw: String,
     },
     /// No tag names an option.
-    #[error("no tag names the option {}: {}", Quoted(.option), suggestion(.nearest.as_deref()))]
+    #[error("no tag names the feature gate {}: {}", Quoted(.option), suggestion(.nearest.as_deref()))]
     UnknownOption {
         /// The option as it was given.
         option: String,

@@ -52,7 +52,7 @@ impl Scheme {
     /// Turns an option on for every request.
     ///
     /// # Errors
-    /// If no tag names the option.
+    /// If no tag names the feature gate.
     pub fn enable(mut self, option: impl Into<String>) -> Result<Self, SetupError> {
         let option = option.into();
         self.check_option(&option)?;

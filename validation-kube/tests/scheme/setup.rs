@@ -23,7 +23,7 @@ struct Scaler {
 fn an_option_that_no_tag_names_is_refused_with_a_suggestion() {
     let scheme = scheme_of(as_widget::<Gated>());
     assert_eq!(scheme.options().collect::<Vec<_>>(), ["Autoscaling", "Strict"]);
-    let message = r#"no tag names the option "autoscale": did you mean "Autoscaling"?"#;
+    let message = r#"no tag names the feature gate "autoscale": did you mean "Autoscaling"?"#;
     assert_eq!(scheme.operation(["autoscale"]).unwrap_err().to_string(), message);
     assert_eq!(scheme.enable("autoscale").unwrap_err().to_string(), message);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::tag::nameless;
 use super::{Body, Condition, Definition, Field, Literal, Operand, Rule, Tag, Type};
 
 /// The definitions as the derive gave them.
@@ -115,7 +116,30 @@ impl<'a> Names<'a> {
             }
             Rule::Total { path, .. } => inner = inside(self.path(path, self.items(subject))),
             Rule::Matching { condition, .. } => self.condition(condition, self.items(subject)),
-            _ => {}
+            nameless!()
+            | Rule::EnumExclude
+            | Rule::ListType(_)
+            | Rule::Unique(_)
+            | Rule::CustomUnique
+            | Rule::IfInt(_)
+            | Rule::IfString(_)
+            | Rule::UnionDiscriminator { .. }
+            | Rule::ModeDiscriminator { .. }
+            | Rule::Message { .. }
+            | Rule::IfEnabled { .. }
+            | Rule::IfDisabled { .. }
+            | Rule::IfSubresource { .. }
+            | Rule::IfNotSubresource { .. }
+            | Rule::Alpha { .. }
+            | Rule::Beta { .. }
+            | Rule::Warn(_)
+            | Rule::Tightened(_)
+            | Rule::Relaxed { .. }
+            | Rule::Opaque
+            | Rule::Sensitive
+            | Rule::Partial
+            | Rule::ZeroIsNone
+            | Rule::With(_) => {}
         }
         rule.tags_mut().for_each(|tag| self.rule(&mut tag.rule, inner));
     }

@@ -228,6 +228,30 @@ macro_rules! inner_tags {
     }};
 }
 
+/// The rules whose arguments name no field and no variant.
+macro_rules! nameless {
+    () => {
+        Rule::Required
+            | Rule::Optional
+            | Rule::Forbidden
+            | Rule::Size(..)
+            | Rule::Format(_)
+            | Rule::Pattern(_)
+            | Rule::NotPattern(_)
+            | Rule::Immutable
+            | Rule::Update(_)
+            | Rule::Monotonic
+    };
+}
+
+pub(super) use nameless;
+
+mod variants {
+    use super::{Limit::*, Rule::*, Transition::*};
+
+    validation_language::expect_every_tag!();
+}
+
 /// The rules that are not in the table of those that judge one value.
 macro_rules! others {
     () => {
