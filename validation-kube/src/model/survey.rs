@@ -7,7 +7,7 @@ use validation_runtime::describe::Description;
 
 use super::{Constraint, Guard, Node, Place, Settings, Step, Test};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Survey {
     pub has_secrets: bool,
     /// The feature gates that tags name.

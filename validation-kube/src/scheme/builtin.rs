@@ -11,15 +11,20 @@ use validation_runtime::describe::Description;
 use super::kind::RustType;
 use super::registration::cast;
 use super::{Kind, Scheme};
+use crate::model::{Node, Settings, Survey};
 
 macro_rules! kinds {
-    ($($kind:ty),* $(,)?) => {
+    ($($kind:ty),* $(,)?) => {{
+        // They share most of their types, so one survey of them all is far quicker than one of each.
+        #[derive(Validate)]
+        struct All($(#[k8s(with = Builtin)] $kind),*);
+        let survey = Survey::of(&Description::of::<All>());
         [$({
             #[derive(Validate)]
             struct Rules(#[k8s(with = Builtin)] $kind);
-            kind::<$kind>(Description::of::<Rules>())
+            kind::<$kind>(Description::of::<Rules>(), &survey)
         }),*]
-    };
+    }};
 }
 
 impl Scheme {
@@ -53,10 +58,15 @@ impl Scheme {
     }
 }
 
-fn kind<T: Object + Resource + DeserializeOwned + Send + Sync>(description: Description) -> Kind {
+fn kind<T: Object + Resource + DeserializeOwned + Send + Sync>(
+    description: Description,
+    all: &Survey,
+) -> Kind {
     let gvk = GroupVersionKind::gvk(T::GROUP, T::VERSION, T::KIND);
     let rust_type = RustType::of::<T>(|new, old, operation| {
         validate_with(cast::<T>(new), old.map(cast), operation)
     });
-    Kind { is_builtin: true, ..Kind::new(gvk, description, rust_type) }
+    let has_secrets = Node::root(&description, Settings::default()).shape().holds_secret();
+    let survey = Survey { has_secrets, ..all.clone() };
+    Kind { is_builtin: true, ..Kind::new(gvk, description, survey, rust_type) }
 }

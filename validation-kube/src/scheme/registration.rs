@@ -71,10 +71,12 @@ impl Kind {
                 cast::<T>(new).validate_with(old.map(cast), operation)
             })
         };
+        let description = Description::of::<T>();
+        let survey = Survey::of(&description);
         let kind = Self {
             #[cfg(feature = "webhook")]
             read_review: |json| Some(Review::parse_typed(json)?.map(erase::<T>)),
-            ..Self::new(gvk, Description::of::<T>(), rust_type)
+            ..Self::new(gvk, description, survey, rust_type)
         };
         Registration { kind, rust_type: PhantomData }
     }
@@ -82,9 +84,9 @@ impl Kind {
     pub(super) fn new(
         gvk: GroupVersionKind,
         description: Description,
+        survey: Survey,
         rust_type: RustType,
     ) -> Self {
-        let survey = Survey::of(&description);
         Self {
             resource: ApiResource::from_gvk(&gvk),
             gvk,

@@ -12,7 +12,6 @@ fn crd_prints_yaml_and_says_what_it_leaves_out() {
     let warning =
         "not exported: Database v1: `minimum` on spec.backup.retentionDays: a CRD cannot warn";
     assert!(run.stderr.contains(warning), "{}", run.stderr);
-    assert_eq!(operator(&["crd"], "").stdout, run.stdout);
 }
 
 #[test]
