@@ -77,7 +77,7 @@ async fn defaults_newtypes_and_nested_collections() {
     let spec = json!({"from": 1, "grid": [[1, 2]], "shelves": {"a": volumes}, "ordered": volumes, "loose": [{"id": 1}, {"id": 1}]});
     let left_out = [
         "spec.loose immutable Cost",
-        "spec.tags max_items Repeats",
+        "spec.tags max_items Unbounded",
         "spec.until exclusive_minimum Warning",
     ];
     agree(Resource::of::<Nested>("nested"), spec, &left_out).await;

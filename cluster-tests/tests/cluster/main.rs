@@ -46,6 +46,18 @@ async fn agree(resource: Resource, spec: Value, left_out: &[&str]) {
     }
 }
 
+/// The fields with a rule that an older Kubernetes cannot take. The newest must take them all.
+fn too_new(resource: &Resource, route: Route) -> Vec<String> {
+    let left_out = match route {
+        _ if minor() == NEWEST => Vec::new(),
+        Route::Crd => resource.exporter(route).crd().unwrap().unexported,
+        Route::Policy => resource.exporter(route).policies().unwrap().unexported,
+        Route::Webhook => Vec::new(),
+    };
+    let field = |it: &Unexported| Some(it.rule.path.split(['.', '[']).nth(1)?.to_owned());
+    left_out.iter().filter_map(field).collect()
+}
+
 /// Stores `old` before the rules are installed, and then tries each update of it on every route.
 /// Each one also removes a finalizer. `invalid` tells when the rules are in force.
 async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invalid: Value) {
@@ -56,13 +68,19 @@ async fn updates(resource: Resource, old: Value, cases: &[(Value, bool)], invali
         stored.push(cluster.store(route, "a", &before).await.body);
     }
     cluster.enforce(&json!({"spec": invalid})).await;
+    let too_new = Route::ALL.map(|route| too_new(&resource, route));
     for (changes, accepted) in cases {
+        let is_unchecked =
+            |fields: &[String]| !accepted && fields.iter().any(|it| changes.get(it).is_some());
         let mut new = json!({"spec": old});
         new["spec"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         let changes = format!("{:.200}", changes.to_string());
         let errors = resource.judge(&new, Some(&before), "").unwrap().into_parts().0;
         assert_eq!(errors.is_empty(), *accepted, "{changes}: {errors}");
-        for (route, stored) in Route::ALL.into_iter().zip(&stored) {
+        for ((route, stored), too_new) in Route::ALL.into_iter().zip(&stored).zip(&too_new) {
+            if is_unchecked(too_new) {
+                continue;
+            }
             let answer = cluster.try_update(route, stored, &new, "").await;
             assert_eq!(
                 answer.accepted, *accepted,

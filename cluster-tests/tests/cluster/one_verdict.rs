@@ -127,11 +127,15 @@ async fn formats_take_the_same_strings() {
         "YQ=a",
     ];
     let others = FORMATS[10..].iter().flat_map(|&format| others.map(|text| json!({format: text})));
+    let routes = [Route::Crd, Route::Policy].map(|route| (route, crate::too_new(&resource, route)));
     for object in recorded.chain(others).map(|spec| json!({"spec": spec})) {
         let valid = resource.judge(&object, None, "").unwrap().errors().is_empty();
-        for route in [Route::Crd, Route::Policy] {
+        for (route, too_new) in &routes {
+            if !valid && too_new.iter().any(|it| object["spec"].get(it).is_some()) {
+                continue;
+            }
             assert_eq!(
-                cluster.try_create(route, &object).await.accepted,
+                cluster.try_create(*route, &object).await.accepted,
                 valid,
                 "{route:?} {object}"
             );

@@ -44,6 +44,10 @@ pub struct DatabaseSpec {
 
     /// The accounts to create.
     #[k8s(list_type = "map", list_map_key = name, max_items = 64)]
+    #[k8s(message(
+        "each user needs a Secret of its own",
+        matching(set(password_secret), unique_by(password_secret))
+    ))]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub users: Vec<User>,
 

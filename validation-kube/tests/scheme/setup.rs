@@ -1,7 +1,8 @@
 use k8s_openapi::api::core::v1::{ConfigMap, Namespace};
 use serde::Deserialize;
 use serde_json::json;
-use validation_kube::{Kind, Scheme};
+use validation_kube::testing::assert_rules_work;
+use validation_kube::{Kind, Scheme, SetupError};
 use validation_runtime::Validate;
 
 use crate::requests::{v1, v2};
@@ -71,4 +72,45 @@ fn contradictions_are_refused() {
         assert!(error.to_string().contains("is not a subresource"), "{path}");
     }
     assert!(scheme_of(as_widget::<Gated>()).lift_annotation("not a key").is_err());
+}
+
+fn refusal<T: Validate + serde::de::DeserializeOwned + Send + Sync + 'static>() -> String {
+    let error = Scheme::builder().register(as_widget::<T>()).build().unwrap_err();
+    assert!(matches!(error, SetupError::BadRule { .. }), "{error}");
+    assert!(std::panic::catch_unwind(assert_rules_work::<T>).is_err());
+    error.to_string()
+}
+
+#[test]
+fn a_transition_rule_too_deep_for_the_compiler_to_see_is_refused() {
+    #[derive(Deserialize, Validate)]
+    struct Spec {
+        rows: Vec<Box<Box<Box<Row>>>>,
+    }
+    #[derive(Deserialize, Validate)]
+    struct Row {
+        cell: Box<Box<Cell>>,
+    }
+    #[derive(Deserialize, Validate)]
+    struct Cell {
+        #[k8s(immutable)]
+        id: i32,
+    }
+    let said = refusal::<Spec>();
+    assert!(said.contains("rows[*].cell.id: `immutable` can never fire"), "{said}");
+}
+
+#[test]
+fn a_cel_rule_that_does_not_fit_a_type_parameter_is_refused() {
+    #[derive(Deserialize, Validate)]
+    struct Spec<T> {
+        #[k8s(cel(rule = "self != '0'"))]
+        count: T,
+    }
+    let said = refusal::<Spec<i32>>();
+    assert!(
+        said.contains("count: ") && said.contains("1:6: there is no `int != string`"),
+        "{said}"
+    );
+    assert_rules_work::<Spec<String>>();
 }

@@ -65,6 +65,11 @@ fn github_gets_annotations() {
 }
 
 #[test]
+fn two_users_cannot_share_a_secret() {
+    assert_finds(edited("orders-reporting", "orders-app"), 1, &["16:7 spec.users[1] Duplicate"]);
+}
+
+#[test]
 fn a_warning_does_not_fail() {
     let short = edited("retentionDays: 30", "retentionDays: 3");
     assert_finds(short, 0, &["21:20 spec.backup.retentionDays Invalid"]);

@@ -22,7 +22,7 @@ impl Cluster {
             json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": NAMESPACE}});
         let crd = json!(database_operator::scheme().unwrap().crds()[0]);
         succeed(&["delete", CRD, "--ignore-not-found"], "");
-        succeed(&["apply", "-f", "-"], &format!("{namespace}\n{crd}"));
+        succeed(&["apply", "--server-side", "-f", "-"], &format!("{namespace}\n{crd}"));
         succeed(&["wait", "--for=condition=Established", CRD], "");
         cluster
     }

@@ -202,7 +202,10 @@ async fn check_gives_the_verdict_of_the_cluster() {
         let operation = Operation::new().subresource(if old.is_some() { request } else { "/" });
         let ours = printed(&scheme, operation, old.as_deref(), &new.to_string(), Format::Github);
         *verdicts.entry((request, theirs.is_ok())).or_insert(0) += 1;
-        if ours.contains(" 0 invalid") != theirs.is_ok() {
+        // The API server does not ratchet a rule that it cannot run on a stored value of another type.
+        let is_mistyped = |it: &Json| it["message"].to_string().contains("invalid data, expected");
+        let is_excused = old.is_some() && theirs.as_ref().is_err_and(is_mistyped);
+        if ours.contains(" 0 invalid") != theirs.is_ok() && !is_excused {
             let theirs = theirs.err().map(|it| it["message"].clone());
             differences
                 .push(format!("{request} {new}\nstored: {old:?}\n{ours}cluster: {theirs:?}\n"));
