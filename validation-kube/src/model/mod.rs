@@ -22,7 +22,9 @@ pub(crate) use guard::{Allowance, Guard};
 pub(crate) use keywords::literal;
 pub(crate) use lower::Settings;
 pub(crate) use node::{Node, Presence};
-pub(crate) use place::{Place, Step, path};
+#[cfg(feature = "export")]
+pub(crate) use place::path;
+pub(crate) use place::{Place, Step};
 pub(crate) use rule::UserRule;
 pub(crate) use schema::Schema;
 pub(crate) use shape::{Kind, List, Missing, Opacity, Scalar, Shape, ShapeRef, Variant};
