@@ -37,6 +37,8 @@ refuses() { ! "${@:2}" &>output && grep -F "$1" output; }
 blocks yaml >cache.yaml
 refuses cache.yaml:6 "$operator" check cache.yaml
 "$operator" crd | kubectl apply --server-side -f -
+# kubectl fails on a CRD that has no conditions yet, and they come with the accepted names.
+kubectl wait --for 'jsonpath={.status.acceptedNames.kind}=Cache' crd/caches.example.com
 kubectl wait --for condition=established crd/caches.example.com
 refuses 'must be at most spec.maxReplicas' kubectl create -f cache.yaml
 

@@ -23,6 +23,8 @@ impl Cluster {
         let crd = json!(database_operator::scheme().unwrap().crds()[0]);
         succeed(&["delete", CRD, "--ignore-not-found"], "");
         succeed(&["apply", "--server-side", "-f", "-"], &format!("{namespace}\n{crd}"));
+        // kubectl fails on a CRD that has no conditions yet, and they come with the accepted names.
+        succeed(&["wait", "--for=jsonpath={.status.acceptedNames.kind}=Database", CRD], "");
         succeed(&["wait", "--for=condition=Established", CRD], "");
         cluster
     }
