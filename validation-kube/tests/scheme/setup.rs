@@ -82,6 +82,7 @@ fn refusal<T: Validate + serde::de::DeserializeOwned + Send + Sync + 'static>() 
 }
 
 #[test]
+#[allow(clippy::vec_box, clippy::redundant_allocation, reason = "the pointers hide the rule")]
 fn a_transition_rule_too_deep_for_the_compiler_to_see_is_refused() {
     #[derive(Deserialize, Validate)]
     struct Spec {
